@@ -1,0 +1,51 @@
+#include "core/matrix.hpp"
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace vl {
+
+float dot(std::span<const float> a, std::span<const float> b) {
+  // Independent partial sums let the compiler vectorise without reordering any of them.
+  std::array<float, 16> partial{};
+  std::size_t i = 0;
+  for (; i + partial.size() <= a.size(); i += partial.size()) {
+    for (std::size_t lane = 0; lane < partial.size(); ++lane) partial[lane] += a[i + lane] * b[i + lane];
+  }
+  for (; i < a.size(); ++i) partial[0] += a[i] * b[i];
+  return std::accumulate(partial.begin(), partial.end(), 0.0F);
+}
+
+void add_scaled(std::span<float> target, std::span<const float> source, float scale) {
+  for (std::size_t i = 0; i < target.size(); ++i) target[i] += scale * source[i];
+}
+
+void normalize(std::span<float> vector) {
+  const float length = std::sqrt(dot(vector, vector));
+  if (length == 0) return;
+  for (float& value : vector) value /= length;
+}
+
+Matrix unit_rows(Matrix matrix) {
+  for (std::size_t i = 0; i < matrix.rows(); ++i) normalize(matrix.row(i));
+  return matrix;
+}
+
+Matrix mean_row(const Matrix& matrix) {
+  std::vector<double> sum(matrix.columns());
+  for (std::size_t i = 0; i < matrix.rows(); ++i) {
+    for (std::size_t j = 0; j < sum.size(); ++j) sum[j] += matrix(i, j);
+  }
+  Matrix mean(1, sum.size());
+  for (std::size_t j = 0; j < sum.size(); ++j) {
+    mean(0, j) = static_cast<float>(sum[j] / static_cast<double>(matrix.rows()));
+  }
+  return mean;
+}
+
+void subtract_row(Matrix& matrix, std::span<const float> row) {
+  for (std::size_t i = 0; i < matrix.rows(); ++i) add_scaled(matrix.row(i), row, -1);
+}
+
+}  // namespace vl
