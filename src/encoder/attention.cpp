@@ -1,0 +1,133 @@
+#include "encoder/attention.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/matrix.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "encoder/attention.cpp"
+#include <hwy/foreach_target.h>
+
+#include "linalg/vector_math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace vl::HWY_NAMESPACE {
+namespace {
+
+/// Queries handled at once. With two vectors each, their sums fill the multipliers' pipeline.
+constexpr std::size_t kQueries = 4;
+
+/// out[q][0 .. kVectors * kLanes) = sum over k of left[q][k] * right[k][...], where both have `width` columns.
+template <std::size_t kVectors>
+HWY_INLINE void multiply_strip(const float* const* left, const float* right, std::size_t depth, std::size_t width,
+                               float* out) {
+  FloatVector sums[kQueries][kVectors];
+  for (auto& row : sums) {
+    for (auto& sum : row) sum = splat(0);
+  }
+  HWY_UNROLL(2)
+  for (std::size_t k = 0; k < depth; ++k, right += width) {
+    FloatVector values[kVectors];
+    for (std::size_t v = 0; v < kVectors; ++v) values[v] = load(right + v * kLanes);
+    HWY_UNROLL(4)
+    for (std::size_t q = 0; q < kQueries; ++q) {
+      const FloatVector factor = splat(left[q][k]);
+      for (std::size_t v = 0; v < kVectors; ++v) sums[q][v] = hn::MulAdd(factor, values[v], sums[q][v]);
+    }
+  }
+  HWY_UNROLL(4)
+  for (std::size_t q = 0; q < kQueries; ++q) {
+    for (std::size_t v = 0; v < kVectors; ++v) store(sums[q][v], out + q * width + v * kLanes);
+  }
+}
+
+HWY_INLINE void multiply(const float* const* left, const float* right, std::size_t depth, std::size_t width,
+                         float* out) {
+  std::size_t column = 0;
+  for (; column + 2 * kLanes <= width; column += 2 * kLanes) {
+    multiply_strip<2>(left, right + column, depth, width, out + column);
+  }
+  if (column < width) multiply_strip<1>(left, right + column, depth, width, out + column);
+}
+
+/// Turns the first `tokens` scores into unnormalised weights, and returns the factor that normalises them.
+HWY_INLINE FloatVector exponentiate(float* scores, std::size_t tokens, float scale) {
+  const std::size_t last = (tokens - 1) / kLanes * kLanes;
+  FloatVector top = hn::IfThenElse(hn::FirstN(Floats(), tokens - last), load(scores + last), splat(-1e30F));
+  store(top, scores + last);
+  for (std::size_t i = 0; i < last; i += kLanes) top = hn::Max(top, load(scores + i));
+  const FloatVector shift = hn::Mul(hn::MaxOfLanes(Floats(), top), splat(scale));
+  FloatVector total = splat(0);
+  for (std::size_t i = 0; i <= last; i += kLanes) {
+    const FloatVector weight = exp2(hn::MulSub(load(scores + i), splat(scale), shift));
+    store(weight, scores + i);
+    total = hn::Add(total, weight);
+  }
+  return hn::Div(splat(1), hn::SumOfLanes(Floats(), total));
+}
+
+}  // namespace
+
+void attend(const float* projections, std::size_t tokens, std::size_t heads, std::size_t hidden, float* mixed) {
+  const std::size_t size = hidden / heads;
+  const std::size_t stride = 3 * hidden;
+  const std::size_t key_width = round_up(tokens, kLanes);
+  const std::size_t value_width = round_up(size, kLanes);
+  const float scale = std::numbers::log2e_v<float> / std::sqrt(static_cast<float>(size));
+
+  thread_local Buffer<float> scratch;
+  float* const keys = grown(scratch, (size + kQueries) * key_width + (tokens + kQueries) * value_width);
+  float* const scores = keys + size * key_width;
+  float* const values = scores + kQueries * key_width;
+  float* const sums = values + tokens * value_width;
+  std::fill_n(keys, size * key_width, 0.0F);  // Stale padding could be denormal, which is slow.
+
+  for (std::size_t first = 0; first < hidden; first += size) {
+    // One head's keys, transposed, and its values are copied together so that they stay in the nearest cache.
+    for (std::size_t t = 0; t < tokens; ++t) {
+      const float* key = projections + t * stride + hidden + first;
+      HWY_UNROLL(8)
+      for (std::size_t i = 0; i < size; ++i) keys[i * key_width + t] = key[i];
+      for (std::size_t i = 0; i < size; i += kLanes) {
+        const float* from = key + hidden + i;
+        store(i + kLanes <= size ? load(from) : hn::LoadN(Floats(), from, size - i), values + t * value_width + i);
+      }
+    }
+    for (std::size_t t = 0; t < tokens; t += kQueries) {
+      const float* queries[kQueries];
+      const float* weights[kQueries];
+      FloatVector factors[kQueries];
+      for (std::size_t q = 0; q < kQueries; ++q) {
+        queries[q] = projections + std::min(t + q, tokens - 1) * stride + first;
+        weights[q] = scores + q * key_width;
+      }
+      multiply(queries, keys, size, key_width, scores);
+      for (std::size_t q = 0; q < kQueries; ++q) factors[q] = exponentiate(scores + q * key_width, tokens, scale);
+      multiply(weights, values, tokens, value_width, sums);
+      for (std::size_t q = 0; q < kQueries && t + q < tokens; ++q) {
+        for (std::size_t i = 0; i < size; i += kLanes) {
+          const FloatVector result = hn::Mul(load(sums + q * value_width + i), factors[q]);
+          float* to = mixed + (t + q) * hidden + first + i;
+          i + kLanes <= size ? store(result, to) : hn::StoreN(result, Floats(), to, size - i);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace vl::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace vl {
+
+HWY_EXPORT(attend);
+
+void attend(const float* projections, std::size_t tokens, std::size_t heads, std::size_t hidden, float* mixed) {
+  HWY_DYNAMIC_DISPATCH(attend)(projections, tokens, heads, hidden, mixed);
+}
+
+}  // namespace vl
+#endif

@@ -1,0 +1,116 @@
+#include "text/keyness.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/groups.hpp"
+#include "core/parallel.hpp"
+#include "core/strings.hpp"
+#include "text/stop_words.hpp"
+#include "text/unicode.hpp"
+
+namespace vl {
+namespace {
+
+constexpr int kFewestAuthors = 3;
+
+struct Usage {
+  int songs = 0;
+  int authors = 0;
+  int last_author = -1;
+  int by_last_author = 0;
+  int by_busiest_author = 0;
+
+  /// Songs must arrive author by author.
+  void add(int author) {
+    if (author != last_author) {
+      ++authors;
+      by_last_author = 0;
+    }
+    ++songs;
+    last_author = author;
+    by_busiest_author = std::max(by_busiest_author, ++by_last_author);
+  }
+  [[nodiscard]] bool is_shared() const { return authors >= kFewestAuthors && 2 * by_busiest_author <= songs; }
+};
+
+bool is_filler(std::string_view word) {
+  return (word.size() == 1) || word.find_first_not_of("0123456789") == std::string_view::npos || is_vocable(word);
+}
+
+}  // namespace
+
+WordCorpus label_words(std::span<const std::string_view> texts, std::span<const std::string_view> languages) {
+  WordCorpus corpus = index_words(texts.size(), [&](std::size_t i, const EmitWord& emit) {
+    const bool elides = languages[i] == "it" || languages[i] == "fr";
+    for (const std::string_view word : Words(texts[i])) {
+      // Drops the article of l'amore, and the ending of mother's.
+      emit(elides ? word.substr(word.rfind('\'') + 1) : word.substr(0, word.size() - (word.ends_with("'s") ? 2 : 0)));
+    }
+  });
+  const auto stops = parallel_map(
+      corpus.words.size(),
+      [&](std::size_t id) { return is_filler(corpus.words[id]) ? ~LanguageSet{0} : stop_languages(corpus.words[id]); },
+      4096);
+  parallel_runs(texts.size(), 256, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const LanguageSet spoken = language_set(languages[i]) | language_set("en") | language_set("ko");
+      auto& ids = corpus.texts[i];
+      std::erase_if(ids, [&](std::int32_t id) { return (stops[id] & spoken) != 0; });
+      std::ranges::sort(ids);
+      ids.erase(std::ranges::unique(ids).begin(), ids.end());
+      ids.shrink_to_fit();
+    }
+  });
+  return corpus;
+}
+
+std::vector<std::vector<KeyWord>> key_words(const WordCorpus& corpus, std::span<const std::int32_t> group,
+                                            std::span<const std::int32_t> author, std::size_t count) {
+  std::vector<double> songs_with(corpus.words.size());
+  for (const auto& text : corpus.texts) {
+    for (const std::int32_t id : text) ++songs_with[id];
+  }
+  auto members = members_of(group);
+  PerThread<std::vector<Usage>> scratch;
+  return parallel_map(members.size(), [&](std::size_t g) {
+    std::vector<Usage>& usage = scratch.local();
+    usage.resize(corpus.words.size());
+    std::vector<std::int32_t> used;
+    std::ranges::stable_sort(members[g], {}, [&](std::int32_t song) { return author[song]; });
+    for (const std::int32_t song : members[g]) {
+      for (const std::int32_t id : corpus.texts[song]) {
+        if (usage[id].songs == 0) used.push_back(id);
+        usage[id].add(author[song]);
+      }
+    }
+    const double share = static_cast<double>(members[g].size()) / static_cast<double>(corpus.texts.size());
+    std::vector<std::pair<bool, KeyWord>> ranked;
+    for (const std::int32_t id : used) {
+      const Usage use = std::exchange(usage[id], {});
+      const double seen = use.songs;
+      const double expected = share * songs_with[id];
+      if (seen <= expected || (use.songs < 2 && members[g].size() > 1)) continue;
+      ranked.emplace_back(use.is_shared(), KeyWord{.word = std::string(corpus.words[id]),
+                                                   .keyness = seen * std::log(seen / expected) - seen + expected,
+                                                   .songs = static_cast<std::size_t>(use.songs),
+                                                   .expected = expected});
+    }
+    const auto best = std::span(ranked).first(std::min(count, ranked.size()));
+    std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(best), [](const auto& a, const auto& b) {
+      return std::tie(b.first, b.second.keyness, a.second.word) < std::tie(a.first, a.second.keyness, b.second.word);
+    });
+    std::vector<KeyWord> words;
+    for (auto& entry : best) words.push_back(std::move(entry.second));
+    return words;
+  });
+}
+
+std::string word_list(std::span<const KeyWord> words, std::size_t count) {
+  std::vector<std::string> first;
+  for (const KeyWord& word : words.first(std::min(count, words.size()))) first.push_back(word.word);
+  return join(first, ", ");
+}
+
+}  // namespace vl
