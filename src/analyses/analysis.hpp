@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/context.hpp"
+#include "core/fields.hpp"
+#include "study/corpus.hpp"
+#include "study/result.hpp"
+#include "study/vector_cache.hpp"
+
+namespace vl {
+
+struct TableSpec {
+  std::string name;
+  std::string help;
+  Schema schema;
+  /// Tables that only programs would read stay out of the report.
+  bool in_report = true;
+};
+
+struct AnalysisInfo {
+  /// The command, and the prefix of its tables.
+  std::string name;
+  std::string title;
+  std::string help;
+  /// Raise it when a change alters the results, so that saved ones are not taken for new ones.
+  int version = 1;
+  /// It describes the corpus and answers no question, so `analyze` does not count it as work done.
+  bool is_descriptive = false;
+  std::vector<TableSpec> tables;
+
+  /// An empty table to fill.
+  [[nodiscard]] Table table(const std::string& table_name) const;
+};
+
+struct AnalysisInput {
+  const Corpus& corpus;
+  /// Null for an analysis that names no model.
+  VectorCache* vectors;
+  const Context& context;
+  bool as_published = false;
+};
+
+/// One research question with its options. The command line, config file, report and reference all derive from it.
+class Analysis {
+ public:
+  Analysis() = default;
+  Analysis(const Analysis&) = delete;
+  Analysis& operator=(const Analysis&) = delete;
+  virtual ~Analysis() = default;
+
+  [[nodiscard]] virtual const AnalysisInfo& info() const = 0;
+  /// Bound to this object's options.
+  [[nodiscard]] virtual Fields fields() = 0;
+
+  /// The encoder to use unless the user names one; empty if it needs none.
+  [[nodiscard]] virtual std::string default_model(const Corpus& /*corpus*/, bool /*as_published*/) const { return ""; }
+  /// Throws InputError if the corpus cannot support the analysis. It must be quick.
+  virtual void check(const Corpus& corpus) const = 0;
+  /// Puts into the cache the vectors that `run` will ask for.
+  virtual void embed(const Corpus& /*corpus*/, VectorCache& /*vectors*/) const {}
+  [[nodiscard]] virtual Result run(const AnalysisInput& input) const = 0;
+
+  [[nodiscard]] virtual bool can_place() const { return false; }
+  /// A row for each new song, given the saved result and this object set to its options.
+  [[nodiscard]] virtual Table place(const SavedResult& /*saved*/, std::span<const std::string_view> /*lyrics*/,
+                                    VectorCache& /*vectors*/, const Context& /*context*/) const {
+    return {};
+  }
+};
+
+/// Throws InputError unless the corpus has this many songs, with a song's versions counted once.
+void require_songs(const Corpus& corpus, std::size_t fewest, const std::string& analysis, const std::string& remedy);
+
+}  // namespace vl

@@ -1,0 +1,155 @@
+#include "analyses/song_vectors.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/parallel.hpp"
+#include "core/strings.hpp"
+#include "encoder/tokenizer/tokenizer.hpp"
+#include "text/lyrics.hpp"
+#include "text/unicode.hpp"
+
+namespace vl {
+namespace {
+
+/// Raise this when a change alters how texts are cut or pooled.
+constexpr std::uint64_t kVersion = 1;
+constexpr std::size_t kChunkTokens = 110;
+/// Songs are cut and pooled this many at a time, which bounds the memory that their pieces take.
+constexpr std::size_t kSongsAtOnce = 50000;
+
+using CountTokens = std::function<std::size_t(std::string_view)>;
+struct Piece {
+  std::string_view text;
+  std::size_t tokens = 0;
+};
+
+/// Halves a line, at a space if it has one, until the parts are small enough to pack evenly.
+void add_pieces(std::string_view line, std::size_t largest, const CountTokens& count_tokens,
+                std::vector<Piece>& pieces) {
+  const std::size_t tokens = count_tokens(line);
+  std::size_t cut = line.rfind(' ', line.size() / 2);
+  if (cut == std::string_view::npos || cut < line.size() / 4) {
+    for (cut = 0; cut < line.size() / 2;) next_character(line, cut);
+  }
+  if (tokens <= largest || cut == 0 || cut == line.size()) {
+    pieces.push_back({line, tokens});
+    return;
+  }
+  add_pieces(trim(line.substr(0, cut)), largest, count_tokens, pieces);
+  add_pieces(trim(line.substr(cut)), largest, count_tokens, pieces);
+}
+
+/// Empty if a chunk would be over `capacity`.
+std::vector<std::string> pack(std::span<const Piece> pieces, std::size_t total, std::size_t count,
+                              std::size_t capacity) {
+  std::vector<std::string> chunks(count);
+  std::vector<std::size_t> sizes(count);
+  std::size_t before = 0;
+  for (const Piece& piece : pieces) {
+    // A piece goes to the chunk in which its middle falls.
+    const std::size_t chunk = std::min(count - 1, (2 * before + piece.tokens) * count / (2 * total));
+    if (sizes[chunk] > 0 && sizes[chunk] + piece.tokens > capacity) return {};
+    chunks[chunk].append(chunks[chunk].empty() ? "" : "\n").append(piece.text);
+    sizes[chunk] += piece.tokens;
+    before += piece.tokens;
+  }
+  std::erase(chunks, "");
+  return chunks;
+}
+
+std::vector<std::string> texts_of(std::string_view lyrics, const SongVectorOptions& options, const Encoder& encoder) {
+  if (options.song_vector == "opening") return {std::string(lyrics)};
+  if (options.song_vector == "chunks") {
+    return chunks_of(lyrics, encoder.capacity(),
+                     [&](std::string_view text) { return encoder.tokenizer().count(text); });
+  }
+  const auto lines = lines_of(lyrics);
+  return {lines.begin(), lines.end()};
+}
+
+}  // namespace
+
+void describe(Fields& fields, SongVectorOptions& options, const std::string& published) {
+  fields
+      .add("song_vector", options.song_vector,
+           "What stands for a song: the mean of even chunks of its distinct lines, the mean of all its lines, or as "
+           "much of its opening as the model reads.")
+      .one_of({"chunks", "lines", "opening"})
+      .published(published);
+  fields
+      .add("center", options.center,
+           "Subtracts the corpus's mean vector, so that what all songs share does not count as likeness.")
+      .published("false");
+}
+
+std::string model_suiting(const Corpus& corpus) {
+  const auto other = std::ranges::count_if(
+      corpus.songs(), [](const Song& song) { return !song.language.empty() && song.language != "en"; });
+  return 20 * static_cast<std::size_t>(other) <= corpus.size() ? kEnglishModel : kMultilingualModel;
+}
+
+std::vector<std::string> chunks_of(std::string_view lyrics, std::size_t capacity, const CountTokens& count_tokens) {
+  const std::size_t aim = std::min(kChunkTokens, capacity);
+  std::vector<Piece> pieces;
+  for (const std::string_view line : distinct_lines(lyrics)) add_pieces(line, aim / 3, count_tokens, pieces);
+  if (pieces.empty()) return {};
+  std::size_t total = 1;
+  for (const Piece& piece : pieces) total += piece.tokens;
+  for (std::size_t count = divide_up(total, aim);; ++count) {
+    if (auto chunks = pack(pieces, total, count, capacity); !chunks.empty()) return chunks;
+  }
+}
+
+Matrix song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options, VectorCache& cache) {
+  Matrix vectors(lyrics.size(), cache.encoder().dimensions());
+  for (std::size_t first = 0; first < lyrics.size(); first += kSongsAtOnce) {
+    const auto songs = lyrics.subspan(first, std::min(kSongsAtOnce, lyrics.size() - first));
+    const auto parts =
+        parallel_map(songs.size(), [&](std::size_t i) { return texts_of(songs[i], options, cache.encoder()); }, 32);
+    std::vector<std::string_view> texts;
+    std::vector<std::size_t> starts;
+    for (const auto& song : parts) {
+      starts.push_back(texts.size());
+      texts.insert(texts.end(), song.begin(), song.end());
+    }
+    const std::vector<const float*> found = cache.vectors(texts);
+    parallel_runs(songs.size(), 64, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        for (const float* start : std::span(found).subspan(starts[i], parts[i].size())) {
+          const std::span part(start, vectors.columns());
+          const float length = options.song_vector == "chunks" ? std::max(1e-12F, std::sqrt(dot(part, part))) : 1;
+          add_scaled(vectors.row(first + i), part, 1 / (length * static_cast<float>(parts[i].size())));
+        }
+      }
+    });
+  }
+  return vectors;
+}
+
+SongSpace song_space(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache) {
+  const auto lyrics = corpus.all(&Song::lyrics);
+  Hasher key = Hasher().add(kVersion).add(options.song_vector);
+  for (const std::string_view text : lyrics) key.add(text);
+  SongSpace space{.vectors = cache.derived(key.digest(), [&] { return song_vectors(lyrics, options, cache); })};
+  space.origin = options.center ? mean_row(space.vectors) : Matrix(1, space.vectors.columns());
+  subtract_row(space.vectors, space.origin.values());
+  return space;
+}
+
+std::string describe_song_vectors(const SongVectorOptions& options, const Encoder& encoder) {
+  std::string what = "the mean of the vectors of all its lines";
+  if (options.song_vector == "chunks") {
+    what = fmt::format("the mean of the unit vectors of evenly sized chunks (about {} tokens) of its distinct lines",
+                       std::min(kChunkTokens, encoder.capacity()));
+  } else if (options.song_vector == "opening") {
+    what = fmt::format("the vector of its first {} tokens", encoder.capacity());
+  }
+  return fmt::format("Texts were embedded with {} in {} arithmetic. A song was represented by {}{}.",
+                     encoder.model().display_name(), encoder.precision(), what,
+                     options.center ? ", less the mean over all songs" : "");
+}
+
+}  // namespace vl

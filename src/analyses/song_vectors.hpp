@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/fields.hpp"
+#include "study/corpus.hpp"
+#include "study/vector_cache.hpp"
+
+namespace vl {
+
+struct SongVectorOptions {
+  std::string song_vector = "chunks";
+  bool center = true;
+};
+
+/// `published` is the paper's kind of song vector.
+void describe(Fields& fields, SongVectorOptions& options, const std::string& published);
+
+/// The English model if nearly all the songs are English, since it is better there and twice as fast. Otherwise
+/// the multilingual one.
+[[nodiscard]] std::string model_suiting(const Corpus& corpus);
+
+/// Cuts a song's distinct lines into runs of about equal length, none over `capacity` tokens.
+[[nodiscard]] std::vector<std::string> chunks_of(std::string_view lyrics, std::size_t capacity,
+                                                 const std::function<std::size_t(std::string_view)>& count_tokens);
+
+/// One row a song, not yet centred.
+[[nodiscard]] Matrix song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options,
+                                  VectorCache& cache);
+
+struct SongSpace {
+  Matrix vectors;
+  /// What was subtracted from each vector, and must be from a new song's. Zero without centring.
+  Matrix origin;
+};
+
+[[nodiscard]] SongSpace song_space(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache);
+
+/// A sentence for the methods section.
+[[nodiscard]] std::string describe_song_vectors(const SongVectorOptions& options, const Encoder& encoder);
+
+}  // namespace vl

@@ -1,0 +1,96 @@
+#include "graph/partition.hpp"
+
+#include <igraph.h>
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+
+#include "core/random.hpp"
+
+namespace vl {
+namespace {
+
+constexpr int kLeidenPasses = 3;
+constexpr double kLeidenRandomness = 0.01;
+
+double positive(float weight) { return std::max(weight, 1e-6F); }
+
+void check(igraph_error_t code) {
+  if (code != IGRAPH_SUCCESS) throw std::runtime_error(std::string("igraph: ") + igraph_strerror(code));
+}
+
+template <class T>
+auto destroy_later(T& object, void (*destroy)(T*)) {
+  return std::unique_ptr<T, void (*)(T*)>(&object, destroy);
+}
+
+}  // namespace
+
+Partition partition_graph(const Graph& graph, Method method, double resolution, std::uint64_t seed) {
+  static_assert(IGRAPH_THREAD_SAFE, "igraph must keep its state per thread");
+  igraph_set_error_handler(igraph_error_handler_ignore);
+  check(igraph_rng_seed(igraph_rng_default(), Random(seed, "partition").next()));
+
+  std::vector<igraph_int_t> ends;
+  std::vector<double> weights;
+  for (const Edge& edge : graph.edges()) {
+    ends.insert(ends.end(), {edge.source, edge.target});
+    weights.push_back(positive(edge.weight));
+  }
+  if (weights.empty()) return {.community = indices(graph.nodes()), .resolution = resolution};
+  const igraph_vector_int_t end_view = igraph_vector_int_view(ends.data(), std::ssize(ends));
+  const igraph_vector_t weight_view = igraph_vector_view(weights.data(), std::ssize(weights));
+  igraph_t network;
+  check(igraph_create(&network, &end_view, static_cast<igraph_int_t>(graph.nodes()), IGRAPH_UNDIRECTED));
+  const auto network_guard = destroy_later(network, igraph_destroy);
+  igraph_vector_int_t found;
+  check(igraph_vector_int_init(&found, 0));
+  const auto found_guard = destroy_later(found, igraph_vector_int_destroy);
+
+  if (method == Method::louvain) {
+    check(igraph_community_multilevel(&network, &weight_view, resolution, &found, nullptr, nullptr));
+  } else {
+    check(igraph_community_leiden_simple(&network, &weight_view, IGRAPH_LEIDEN_OBJECTIVE_MODULARITY, resolution,
+                                         kLeidenRandomness, false, kLeidenPasses, &found, nullptr, nullptr));
+  }
+  Labels community = numbered_by_size(Labels(VECTOR(found), VECTOR(found) + graph.nodes()));
+  const double quality = modularity(graph, community);
+  return {.community = std::move(community), .resolution = resolution, .modularity = quality};
+}
+
+double modularity(const Graph& graph, std::span<const std::int32_t> community) {
+  std::vector<double> strength(count_groups(community));
+  double total = 0;
+  double inside = 0;
+  for (std::size_t node = 0; node < graph.nodes(); ++node) {
+    for (std::size_t i = 0; i < graph.neighbors(node).size(); ++i) {
+      const double weight = positive(graph.weights(node)[i]);
+      total += weight;
+      strength[community[node]] += weight;
+      inside += community[graph.neighbors(node)[i]] == community[node] ? weight : 0;
+    }
+  }
+  for (const double part : strength) inside -= part * part / total;
+  return inside / total;
+}
+
+Boundary boundary_of(std::span<const std::int32_t> neighbors, std::span<const std::int32_t> community) {
+  std::vector<std::pair<std::int32_t, int>> counts;
+  for (const std::int32_t neighbor : neighbors) {
+    const auto found = std::ranges::find(counts, community[neighbor], [](const auto& count) { return count.first; });
+    ++(found == counts.end() ? counts.emplace_back(community[neighbor], 0) : *found).second;
+  }
+  Boundary boundary{.communities = static_cast<int>(counts.size())};
+  for (const auto& [label, count] : counts) {
+    const double share = count / static_cast<double>(neighbors.size());
+    boundary.participation += share * (1 - share);
+    if (share > boundary.share) {
+      boundary.share = share;
+      boundary.commonest = label;
+    }
+  }
+  return boundary;
+}
+
+}  // namespace vl
