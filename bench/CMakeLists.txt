@@ -1,1 +1,2 @@
-
+add_executable(stages stages.cpp)
+target_link_libraries(stages PRIVATE vl_analyses)

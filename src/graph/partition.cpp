@@ -30,7 +30,12 @@ auto destroy_later(T& object, void (*destroy)(T*)) {
 Partition partition_graph(const Graph& graph, Method method, double resolution, std::uint64_t seed) {
   static_assert(IGRAPH_THREAD_SAFE, "igraph must keep its state per thread");
   igraph_set_error_handler(igraph_error_handler_ignore);
-  check(igraph_rng_seed(igraph_rng_default(), Random(seed, "partition").next()));
+  // Each thread has its own default generator, but they start out sharing one state.
+  igraph_rng_t generator;
+  check(igraph_rng_init(&generator, &igraph_rngtype_pcg32));
+  const auto generator_guard = destroy_later(generator, igraph_rng_destroy);
+  check(igraph_rng_seed(&generator, Random(seed, "partition").next()));
+  const auto default_guard = destroy_later(*igraph_rng_set_default(&generator), +[](igraph_rng_t* earlier) { igraph_rng_set_default(earlier); });
 
   std::vector<igraph_int_t> ends;
   std::vector<double> weights;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
@@ -52,22 +53,22 @@ std::vector<Trial> try_resolutions(const Graph& graph, Method method, std::span<
 }
 
 Trial try_for_count(const Graph& graph, Method method, std::size_t count, std::size_t seeds, const Context& context) {
-  constexpr int kRounds = 12;
-  const auto miss = [&](const Partition& run) {
-    return static_cast<double>(count_groups(run.community)) - static_cast<double>(count);
-  };
-  // The count grows about in proportion to the resolution, but unevenly, so each round brackets its guess.
+  constexpr std::size_t kRounds = 24;
+  const auto miss = [&](const Partition& run) { return static_cast<double>(count_groups(run.community)) - static_cast<double>(count); };
+  // The count rises with the resolution, but unevenly and by seed. So this is no bisection: each round tries two
+  // fresh seeds, and moves the guess by a step that shrinks whenever it overshoots.
   double guess = static_cast<double>(count) / 9;
+  double gain = 1.5;
+  double last_miss = 0;
   Partition best;
-  for (int round = 0; round < kRounds && (round == 0 || miss(best) != 0); ++round) {
-    const auto pair = parallel_map(2, [&](std::size_t side) {
-      return partition_graph(graph, method, guess * (side == 0 ? 0.97 : 1.03), nth_seed(context, 0));
-    });
+  for (std::size_t round = 0; round < kRounds && (round == 0 || miss(best) != 0); ++round) {
+    const auto pair = parallel_map(2, [&](std::size_t side) { return partition_graph(graph, method, guess, nth_seed(context, seeds + 2 * round + side)); });
     for (const Partition& run : pair) {
       if (best.community.empty() || std::abs(miss(run)) < std::abs(miss(best))) best = run;
     }
-    const double found = static_cast<double>(count) + (miss(pair[0]) + miss(pair[1])) / 2;
-    guess *= std::pow(static_cast<double>(count) / found, round < kRounds / 2 ? 1.5 : 0.7) * 1.003;
+    const double mean_miss = (miss(pair[0]) + miss(pair[1])) / 2;
+    if (mean_miss * std::exchange(last_miss, mean_miss) < 0) gain /= 2;
+    guess *= std::pow(1 + mean_miss / static_cast<double>(count), -gain);
   }
   auto runs = parallel_map(seeds - 1, [&](std::size_t i) {
     return partition_graph(graph, method, best.resolution, nth_seed(context, i + 1));

@@ -17,7 +17,7 @@ constexpr std::size_t kHeadBytes = 1500;
 
 bool is_gap(char byte) { return byte == ' ' || byte == '\n'; }
 
-bool remove_ending(std::string& text) {
+bool remove_ending(std::string& text, bool scraped) {
   static const RE2 embed(R"((?:\d+(?:\.\d+)?K?)?Embed(?:Share ?URL ?Copy ?Embed ?Copy)?\s*$)");
   const std::size_t from = text.size() - std::min<std::size_t>(text.size(), 64);
   std::string_view found;
@@ -25,14 +25,13 @@ bool remove_ending(std::string& text) {
     return false;
   const auto start = static_cast<std::size_t>(found.data() - text.data());
   const bool could_be_sung = trim(found) == "Embed" && start > 0 && is_gap(text[start - 1]);
-  if (could_be_sung && text.substr(0, kHeadBytes).find(" Lyrics") == kNowhere && text.find("also like") == kNowhere)
-    return false;
+  if (could_be_sung && !scraped) return false;
   text.resize(start);
   return true;
 }
 
 bool remove_adverts(std::string& text) {
-  static const RE2 tickets(R"(See [^\n]{1,80}? Live\n?Get tickets as low as \$[\d,]+)");
+  static const RE2 tickets(R"(See [^\n]{1,80}? Live\n?Get tickets as low as \$[\d,]*)");
   static const RE2 notice(R"(\n?(?:\.\.\.\s*)?\*+ This Lyrics is NOT for Commercial use \*+\s*(?:\(\d+\))?)");
   if (text.find("Commercial use") != kNowhere) RE2::GlobalReplace(&text, notice, "");
   bool found = false;
@@ -62,14 +61,15 @@ void remove_suggestions(std::string& text, bool scraped) {
   }
 }
 
-bool shares_title(std::string_view heading, std::string_view title) {
+/// Sites put the artist before the title and catalogues put the edition after it, so half of the words will do.
+bool is_title(std::string_view heading, std::string_view title) {
   const Words heading_words(heading);
   const Words title_words(title);
-  const std::size_t shared = std::min(heading_words.size(), title_words.size());
-  if (shared == 0) return false;
-  // Sites put the artist before the title, and catalogues put the edition after it.
-  return std::equal(title_words.begin(), title_words.begin() + static_cast<std::ptrdiff_t>(shared),
-                    heading_words.end() - static_cast<std::ptrdiff_t>(shared));
+  const auto shared = std::ranges::count_if(heading_words, [&](std::string_view word) { return std::ranges::count(title_words, word) > 0; });
+  const bool in_title_case = heading_words.size() > 2 && std::ranges::none_of(split(heading, ' '), [](std::string_view word) {
+    return !word.empty() && word[0] >= 'a' && word[0] <= 'z';
+  });
+  return in_title_case || (shared > 0 && 2 * static_cast<std::size_t>(shared) >= heading_words.size());
 }
 
 bool remove_heading(std::string& text, std::string_view title, bool scraped) {
@@ -83,7 +83,7 @@ bool remove_heading(std::string& text, std::string_view title, bool scraped) {
     const char after = rest.empty() ? '\n' : rest.front();
     if (after == ' ' || after == ')' || after == ']' || after == ',') continue;
     const bool glued = after == '[' || (after >= 'A' && after <= 'Z');
-    if (is_page || scraped || glued || trim(rest).starts_with('[') || shares_title(region.substr(0, at), title)) {
+    if (is_page || scraped || glued || trim(rest).starts_with('[') || is_title(region.substr(0, at), title)) {
       text.erase(0, at + kMark.size());
       return true;
     }
@@ -107,9 +107,10 @@ void remove_description(std::string& text, bool after_heading) {
 }  // namespace
 
 std::string without_boilerplate(std::string text, std::string_view title) {
-  const bool had_ending = remove_ending(text);
+  const bool had_ending = remove_ending(text, false);
   const bool had_adverts = remove_adverts(text);
   const bool had_heading = remove_heading(text, title, had_ending || had_adverts);
+  if (!had_ending && (had_adverts || had_heading)) remove_ending(text, true);
   remove_description(text, had_heading);
   remove_suggestions(text, had_ending || had_adverts || had_heading);
   return text;

@@ -47,11 +47,12 @@ struct Grammar {
   std::optional<Entry> (*respell)(std::string_view table, std::string_view form);
 };
 
-/// Dropped g's and possessives.
+/// Dropped g's, possessives, and plurals of words that the table lacks.
 std::optional<Entry> respell_english(std::string_view table, std::string_view form) {
   if (form.ends_with("in")) return find_entry(table, std::string(form) + "g");
   if (form.ends_with("'s")) return find_entry(table, form.substr(0, form.size() - 2));
-  return std::nullopt;
+  const bool is_plural = form.size() > 4 && form.ends_with('s') && !is_in(" ss us is ", form.substr(form.size() - 2));
+  return is_plural ? std::optional(Entry{.lemmas = {form.substr(0, form.size() - 1)}, .likeliest = noun}) : std::nullopt;
 }
 
 /// Attached pronouns (amarti, dimmelo) and dropped final vowels (cuor, cantar).

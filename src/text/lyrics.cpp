@@ -51,7 +51,15 @@ bool is_track_list(std::string_view text) {
   for (const std::string_view line : lines) {
     if (is_entry(line)) entries.insert(line);
   }
-  return entries.size() >= kFewestEntries && 5 * entries.size() >= 3 * lines.size();
+  if (entries.size() < kFewestEntries || 2 * entries.size() < lines.size()) return false;
+  // Some transcribers put a dash in every line, but they do not capitalise words as titles do.
+  std::size_t capitals = 0;
+  std::size_t small = 0;
+  for (std::size_t at = text.find(' '); at < text.size() - 1; at = text.find(' ', at + 1)) {
+    capitals += text[at + 1] >= 'A' && text[at + 1] <= 'Z' ? 1 : 0;
+    small += text[at + 1] >= 'a' && text[at + 1] <= 'z' ? 1 : 0;
+  }
+  return capitals > small;
 }
 
 Status judge(std::string_view text, std::string_view raw) {

@@ -13,7 +13,7 @@ enum class Status : std::uint8_t { ok, instrumental, missing, not_a_song, exclud
 [[nodiscard]] std::string_view status_name(Status status);
 
 /// A longer text is a book or a list, and is not read.
-inline constexpr std::size_t kLongestSong = 30000;
+inline constexpr std::size_t kLongestSong = 60000;
 
 struct Lyrics {
   Status status = Status::missing;

@@ -41,14 +41,18 @@ bool is_bracketed(std::string_view line) {
 }
 
 /// The label of a header such as [Verse 1: Name], (Chorus) or CHORUS:, or nothing for a sung line.
-std::optional<std::string> header_label(const std::string& line, bool brackets_are_headers) {
+std::optional<std::string> header_label(const std::string& line, bool at_stanza_start) {
   static const RE2 plain(R"((?i)[(\[{<*\- ]*((?:repeat )?(?:\d(?:st|nd|rd|th) )?(?:)" + kSection +
                          R"()(?: ?#?(?:\d+|one|two|three|four|[iv]{1,3}))?(?: ?[x×] ?\d| \d ?x)?)\.?:?[)\]}>*\- ]*:?)");
   static const RE2 credited(R"((?i)[({]((?:)" + kSection + R"()(?: ?\d+)?\s*[:-].*)[)}])");
   static const RE2 names_section(R"((?i)\b(?:)" + kSection +
-                                 R"(|solo|break|skit|spoken|repeat|produced by)\b|:\]|\]:)");
+                                 R"(|solo|break|skit|spoken|repeat|produced by|lyrics (?:from|at))\b|:\]|\]:)");
+  static const RE2 personal(R"(\b(?:I|[Yy]ou|[Ww]e)(?:['’]\w+)? [a-z]| (?:me|my|you|your)\b)");
+  static const RE2 names(R"(\[(?:(?:[\p{Lu}\p{Lo}\d][^\s?!]*|and|with|&) ?)+\])");
   if (is_bracketed(line)) {
-    if (!brackets_are_headers && !RE2::PartialMatch(line, names_section)) return std::nullopt;
+    // Brackets also hold backing vocals, which speak in the first or second person and are not in title case.
+    const bool is_sung = at_stanza_start ? RE2::PartialMatch(line, personal) : !RE2::FullMatch(line, names);
+    if (is_sung && !RE2::PartialMatch(line, names_section)) return std::nullopt;
     return std::string(trim(std::string_view(line).substr(1, line.rfind(']') - 1)));
   }
   std::string label;
@@ -177,7 +181,6 @@ std::vector<Stanza> find_stanzas(std::vector<TimedLine> lines) {
       continue;
     }
     const int repeats = take_repeats(line.text);
-    // Within a stanza, brackets may hold backing vocals.
     if (auto label = header_label(line.text, builder.at_stanza_start())) {
       builder.add_header(std::move(*label), repeats);
     } else if (line.text.empty()) {

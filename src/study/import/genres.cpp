@@ -19,7 +19,7 @@ struct Family {
   std::string_view kinds;
 };
 
-constexpr std::array<Family, 19> kFamilies{{
+constexpr std::array<Family, 20> kFamilies{{
     {"rap", "hip hop,hiphop,hip hop/rap,rap/hip hop,랩/힙합", "trap,drill,grime,g funk,crunk"},
     {"r&b", "rnb,rb,r & b,r'n'b,r n b,r and b,rhythm and blues,r&b/soul",
      "urban contemporary,new jack swing,quiet storm"},
@@ -39,6 +39,7 @@ constexpr std::array<Family, 19> kFamilies{{
     {"gospel", "", "ccm,worship,christian"},
     {"ballad", "발라드", ""},
     {"trot", "성인가요/트로트", ""},
+    {"soundtrack", "ost", "국내드라마,국내영화,국외영화"},
     {"indie", "인디음악", ""},
 }};
 

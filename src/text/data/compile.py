@@ -80,20 +80,24 @@ def english_lemmas() -> Rows:
                 if form in log_share:
                     readings[form][word_class].add(lemma)
         for form, lemmas in irregular[word_class].items():
-            if form.isalpha():
+            if lemmas == [form]:  # It only looks inflected, as "offer" does.
+                readings[form][word_class] &= {form}
+            elif form.isalpha():
                 readings[form][word_class].update(lemmas)
 
     def plausibility(form: str, lemma: str, word_class: str) -> float:
         """Evidence for a reading: how common the lemma's other forms of that class are."""
         if word_class == "adj":
-            evidence = 3 * (share(lemma + "ly") + share(lemma + "ness")) + share(lemma) / 6
+            is_participle = lemma.endswith(("ed", "ing", "en"))
+            evidence = 3 * (share(lemma + "ly") + share(lemma + "ness")) + share(lemma) / (100 if is_participle else 6)
             superlative = list(english_inflections(lemma, "adj"))[-1]
             regular = form != lemma and form not in irregular["adj"]
             return min(evidence, 20 * share(superlative)) if regular else evidence + 5 * share(superlative)
         forms = [other for other in english_inflections(lemma, word_class) if other != form]
         if word_class == "verb":
             return share(forms[-1]) + min(share(lemma), sum(map(share, forms)))
-        return min(share(lemma), 2 * share(form) if form != lemma else 2 * sum(map(share, forms))) + share(lemma) / 8
+        plural = share(form) if form != lemma else sum(map(share, forms))
+        return min(share(lemma), 2 * plural) + share(lemma) / (30 if lemma.endswith("ing") else 8)
 
     def best(form: str, word_class: str, lemmas: set[str]) -> str:
         inflected = [lemma for lemma in sorted(lemmas) if lemma != form and lemma != "new"]
@@ -105,7 +109,9 @@ def english_lemmas() -> Rows:
 
     rows: Rows = {}
     for form, classes in readings.items():
-        chosen = {word_class: best(form, word_class, lemmas) for word_class, lemmas in classes.items()}
+        chosen = {word_class: best(form, word_class, lemmas) for word_class, lemmas in classes.items() if lemmas}
+        if not chosen:
+            continue
         likeliest = max(chosen, key=lambda word_class: plausibility(form, chosen[word_class], word_class))
         rows[form] = [*(chosen.get(word_class, "") for word_class in CLASSES), likeliest[0]]
     for form in known["adv"]:

@@ -1,0 +1,148 @@
+#include <cmath>
+
+#include "encoder/attention.hpp"
+#include "encoder/linear.hpp"
+#include "encoder/row_kernels.hpp"
+#include "linalg/narrow_product.hpp"
+#include "linalg/product.hpp"
+#include "support.hpp"
+
+namespace vl {
+namespace {
+
+double exact_gelu(double x) { return x * (1 + std::erf(x / std::numbers::sqrt2)) / 2; }
+
+Matrix apply(const Linear& linear, const Matrix& rows, std::size_t outputs, std::size_t count = kTileRows) {
+  Matrix result(kTileRows, outputs);
+  linear.apply(rows.data(), count, result.data());
+  return result;
+}
+
+double relative_error(const LinearWeights& layer, const Matrix& rows, const Matrix& result) {
+  double error = 0;
+  double size = 0;
+  for (std::size_t r = 0; r < rows.rows(); ++r) {
+    for (std::size_t o = 0; o < result.columns(); ++o) {
+      const double sum = dot(rows.row(r), layer.weights.row(o)) + layer.bias[o];
+      const double expected = layer.ends_in_gelu ? exact_gelu(sum) : sum;
+      error += std::pow(result(r, o) - expected, 2);
+      size += expected * expected;
+    }
+  }
+  return std::sqrt(error / size);
+}
+
+LinearWeights random_layer() { return {.weights = random_matrix(128, 192, 3), .bias = Buffer<float>(128, 0.5F), .ends_in_gelu = true}; }
+
+TEST(NarrowProduct, IsExactUpToItsLimit) {
+  on_each_target([] {
+    // Every strand is at the limit, 32 * 32 * 31, and in the first row and output all its products add up.
+    Random random(1, "signs");
+    Grid<std::int8_t> weights(64, 128);
+    Grid<std::uint8_t> rows(8, 128);
+    for (std::size_t i = 0; i < weights.values().size(); ++i) weights.values()[i] = i < 128 || random.below(2) == 0 ? 31 : -31;
+    for (std::size_t i = 0; i < rows.values().size(); ++i) rows.values()[i] = i < 128 || random.below(2) == 0 ? 160 : 96;
+    Grid<std::int32_t> result(8, 64);
+    NarrowProduct(weights, 128).multiply(rows.data(), 7, result.data());
+    for (std::size_t r = 0; r < 7; ++r) {
+      for (std::size_t o = 0; o < 64; ++o) {
+        int expected = 0;
+        for (std::size_t i = 0; i < 128; ++i) expected += (rows(r, i) - 128) * weights(o, i);
+        ASSERT_EQ(result(r, o), expected);
+      }
+    }
+  });
+}
+
+TEST(NarrowProduct, MeasuresStrands) {
+  on_each_target([] {
+    const Matrix values = random_matrix(1, 192, 1);
+    std::array<float, 6> squares{};
+    for (std::size_t i = 0; i < 192; ++i) squares.at(i / 64 * 2 + i % 4 / 2) += (values(0, i) - 1) * (values(0, i) - 1);
+    EXPECT_NEAR(largest_strand_norm(values.data(), 192, 1), std::sqrt(std::ranges::max(squares)), 1e-4);
+  });
+}
+
+TEST(Linear, MatchesTheFormulaInEachPrecision) {
+  on_each_target([] {
+    const LinearWeights layer = random_layer();
+    const Matrix rows = random_matrix(kTileRows, 192, 4);
+    const auto error = [&](const std::unique_ptr<Linear>& linear) { return relative_error(layer, rows, apply(*linear, rows, 128)); };
+    EXPECT_LT(error(make_fp32_linear(layer)), 1e-5);
+    EXPECT_LT(error(make_bf16_linear(layer)), 4e-3);
+    EXPECT_LT(error(make_int8_linear(layer, random_matrix(100, 192, 5), Int8Kernel::narrow)), 2e-2);
+  });
+}
+
+TEST(Linear, MatchesTheFormulaOnTheWideKernel) {
+  // Without VNNI, oneDNN saturates on neighbouring weights of one sign, so these alternate.
+  LinearWeights layer = random_layer();
+  for (std::size_t i = 0; i < layer.weights.values().size(); ++i) {
+    layer.weights.values()[i] = std::abs(layer.weights.values()[i]) * (i % 2 == 0 ? 1.0F : -1.0F);
+  }
+  const Matrix rows = random_matrix(kTileRows, 192, 4);
+  EXPECT_LT(relative_error(layer, rows, apply(*make_int8_linear(layer, rows, Int8Kernel::wide), rows, 128)), 1.5e-2);
+}
+
+TEST(Linear, DoesNotOverflowOnInputsThatMatchTheWeights) {
+  for (const bool follows_gelu : {false, true}) {
+    LinearWeights layer{.weights = Matrix(64, 128), .bias = Buffer<float>(64), .follows_gelu = follows_gelu};
+    std::ranges::fill(layer.weights.values(), 1);
+    Matrix rows(kTileRows, 128);
+    std::ranges::fill(rows.values(), 3);
+    EXPECT_LT(relative_error(layer, rows, apply(*make_int8_linear(layer, Matrix(4, 128), Int8Kernel::narrow), rows, 64)), 0.04);
+  }
+}
+
+TEST(Linear, GivesARowTheSameResultAnywhereInATile) {
+  const LinearWeights layer = random_layer();
+  const Matrix rows = random_matrix(kTileRows, 192, 4);
+  for (const auto& linear : {make_fp32_linear(layer), make_bf16_linear(layer), make_int8_linear(layer, rows, best_int8_kernel())}) {
+    const Matrix together = apply(*linear, rows, 128);
+    for (std::size_t r = 0; r < kTileRows; ++r) {
+      Matrix alone(kTileRows, 192);
+      std::ranges::copy(rows.row(r), alone.data());
+      ASSERT_TRUE(std::ranges::equal(apply(*linear, alone, 128, 1).row(0), together.row(r)));
+    }
+  }
+}
+
+TEST(Gelu, IsTheErfForm) {
+  on_each_target([] {
+    std::vector<float> values(640);
+    const auto input = [](std::size_t i) { return (static_cast<float>(i) - 320) / 25; };
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = input(i);
+    add_bias(values.data(), std::vector<float>(640).data(), 640, true);
+    for (std::size_t i = 0; i < values.size(); ++i) ASSERT_NEAR(values[i], exact_gelu(input(i)), 3e-6);
+  });
+}
+
+void check_attention(std::size_t tokens, std::size_t heads, std::size_t hidden) {
+  const Matrix projections = random_matrix(tokens, 3 * hidden, tokens);
+  Matrix mixed(tokens, hidden);
+  attend(projections.data(), tokens, heads, hidden, mixed.data());
+  const std::size_t size = hidden / heads;
+  for (std::size_t t = 0; t < tokens; ++t) {
+    for (std::size_t i = 0; i < hidden; ++i) {
+      double sum = 0;
+      double total = 0;
+      for (std::size_t u = 0; u < tokens; ++u) {
+        const double score = dot(projections.row(t).subspan(i / size * size, size), projections.row(u).subspan(hidden + i / size * size, size));
+        const double weight = std::exp(score / std::sqrt(size));
+        sum += weight * projections(u, 2 * hidden + i);
+        total += weight;
+      }
+      ASSERT_NEAR(mixed(t, i), sum / total, 2e-5);
+    }
+  }
+}
+
+TEST(Attention, MatchesTheFormula) {
+  on_each_target([] {
+    for (const std::size_t tokens : {1, 2, 7, 8, 9, 16, 17, 35}) check_attention(tokens, 2, 64);
+    check_attention(11, 32, 192);
+  });
+}
+
+}  // namespace
+}  // namespace vl
