@@ -10,18 +10,26 @@ from typing import Any
 import igraph
 import numpy as np
 import pandas as pd
-import umap
 from harness import show, stage, timed
 from sklearn.manifold import trustworthiness
+
+import umap
 
 
 def compare_umap(vectors: Any, dimensions: int) -> None:
     sample = np.random.default_rng(0).permutation(len(vectors))[:8000]
     settings = {"metric": "cosine", "n_components": dimensions, "min_dist": 0.1 if dimensions == 2 else 0}
     umap.UMAP(**settings).fit(vectors[:5000])  # Compiles it. Without a seed it uses every core.
-    runs = {"umap-learn": timed(lambda: umap.UMAP(**settings).fit_transform(vectors), 2), "verselens": stage("umap", vectors, dimensions)}
+    runs = {
+        "umap-learn": timed(lambda: umap.UMAP(**settings).fit_transform(vectors), 2),
+        "verselens": stage("umap", vectors, dimensions),
+    }
     for name, (seconds, layout) in runs.items():
-        show(f"UMAP, {name}", seconds=seconds, trustworthiness=trustworthiness(vectors[sample], layout[sample], n_neighbors=15, metric="cosine"))
+        show(
+            f"UMAP, {name}",
+            seconds=seconds,
+            trustworthiness=trustworthiness(vectors[sample], layout[sample], n_neighbors=15, metric="cosine"),
+        )
 
 
 def main() -> None:
@@ -32,7 +40,11 @@ def main() -> None:
     their_time, theirs = timed(igraph.Graph(len(ids), edges).betweenness)
     our_time, ours = stage("betweenness", edges, len(ids))
     show("betweenness, igraph", seconds=their_time)
-    show("betweenness, verselens", seconds=our_time, largest_difference=np.abs(ours[:, 0] - 2 * np.array(theirs) / (len(ids) - 1) / (len(ids) - 2)).max())
+    show(
+        "betweenness, verselens",
+        seconds=our_time,
+        largest_difference=np.abs(ours[:, 0] - 2 * np.array(theirs) / (len(ids) - 1) / (len(ids) - 2)).max(),
+    )
     compare_umap(np.load(result / "vectors.npy"), 2)
 
 

@@ -68,9 +68,15 @@ class Peers:
         import ctranslate2
 
         ctranslate2.converters.TransformersConverter(self.name).convert(str(self.folder / "ct2"), quantization="int8")
-        encoder = ctranslate2.Encoder(str(self.folder / "ct2"), compute_type="int8", inter_threads=CORES, intra_threads=1)
+        encoder = ctranslate2.Encoder(
+            str(self.folder / "ct2"), compute_type="int8", inter_threads=CORES, intra_threads=1
+        )
         return self.pooled(
-            lambda ids, mask: np.array(encoder.forward_batch([row[keep > 0].tolist() for row, keep in zip(ids, mask, strict=True)]).last_hidden_state)
+            lambda ids, mask: np.array(
+                encoder.forward_batch(
+                    [row[keep > 0].tolist() for row, keep in zip(ids, mask, strict=True)]
+                ).last_hidden_state
+            )
         )
 
     def openvino(self) -> Encode:
@@ -86,10 +92,16 @@ class Peers:
 
             def forward(self, ids: Any, mask: Any) -> Any:
                 hidden = self.inner.embeddings(input_ids=ids, token_type_ids=torch.zeros_like(ids))
-                return self.inner.encoder(hidden, attention_mask=(1.0 - mask[:, None, None, :].to(hidden.dtype)) * -10000.0)[0]
+                return self.inner.encoder(
+                    hidden, attention_mask=(1.0 - mask[:, None, None, :].to(hidden.dtype)) * -10000.0
+                )[0]
 
         network = Bare(AutoModel.from_pretrained(self.name, attn_implementation="sdpa")).eval()
-        converted = openvino.convert_model(network, example_input=tuple(torch.ones(2, 8, dtype=torch.long) for _ in range(2)), input=[[-1, -1], [-1, -1]])
+        converted = openvino.convert_model(
+            network,
+            example_input=tuple(torch.ones(2, 8, dtype=torch.long) for _ in range(2)),
+            input=[[-1, -1], [-1, -1]],
+        )
         calibration = [(ids, mask) for text in self.texts[:300] for _, ids, mask in self.batches([text])]
         quantized = nncf.quantize(converted, nncf.Dataset(calibration), model_type=nncf.ModelType.TRANSFORMER)
         compiled = openvino.Core().compile_model(quantized, "CPU", {"NUM_STREAMS": CORES})
@@ -124,9 +136,16 @@ def compare(source: Path, model: str, engines: list[str], folder: Path) -> None:
         unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         expected = unit if expected is None else expected
         cosines = (unit * expected).sum(1)
-        show(engine if hasattr(peers, engine) else f"verselens {engine}", texts_per_second=len(texts) / seconds, mean_cosine=cosines.mean(), least=cosines.min())
+        show(
+            engine if hasattr(peers, engine) else f"verselens {engine}",
+            texts_per_second=len(texts) / seconds,
+            mean_cosine=cosines.mean(),
+            least=cosines.min(),
+        )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        compare(Path(sys.argv[1]), sys.argv[2], sys.argv[3:] or ["openvino", "ctranslate2", "fp32", "int8"], Path(scratch))
+        compare(
+            Path(sys.argv[1]), sys.argv[2], sys.argv[3:] or ["openvino", "ctranslate2", "fp32", "int8"], Path(scratch)
+        )

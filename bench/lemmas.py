@@ -37,15 +37,27 @@ def main() -> None:
         ours = tagged[i]
         gold += sum(tag in CONTENT for _, _, tag in words)
         claimed += sum(word["content"] for word in ours)
-        matcher = difflib.SequenceMatcher(None, [form for form, _, _ in words], [word["word"] for word in ours], autojunk=False)
+        matcher = difflib.SequenceMatcher(
+            None, [form for form, _, _ in words], [word["word"] for word in ours], autojunk=False
+        )
         for kind, a0, a1, b0, b1 in matcher.get_opcodes():
             for a, (form, lemma, tag) in enumerate(words[a0:a1]):
                 # "mother's" and "amarti" are one word for us, and two there.
-                near = [ours[b0 + a]] if kind == "equal" else [word for word in ours[b0:b1] if word["word"].startswith(form)]
+                near = (
+                    [ours[b0 + a]]
+                    if kind == "equal"
+                    else [word for word in ours[b0:b1] if word["word"].startswith(form)]
+                )
                 if tag in CONTENT and near:
                     right += near[0]["lemma"] == lemma
                     found += near[0]["content"]
-    show(sys.argv[2], words=gold, lemmas_right=right / gold, content_precision=found / claimed, content_recall=found / gold)
+    show(
+        sys.argv[2],
+        words=gold,
+        lemmas_right=right / gold,
+        content_precision=found / claimed,
+        content_recall=found / gold,
+    )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@
 
 #include "core/npy.hpp"
 #include "graph/betweenness.hpp"
+#include "hdbscan/hdbscan.hpp"
 #include "umap/umap.hpp"
 
 namespace vl {
@@ -22,7 +23,10 @@ Matrix as_matrix(const Values& values, std::size_t columns) {
 }
 
 std::function<Matrix()> prepare(const std::string& stage, const Matrix& input, std::size_t number) {
-  if (stage == "neighbors") return [&input, number] { return as_matrix(find_neighbors(input, number, {}).index.values(), number); };
+  if (stage == "neighbors")
+    return [&input, number] { return as_matrix(find_neighbors(input, number, {}).index.values(), number); };
+  if (stage == "approximate") return [&input, number] { return as_matrix(approximate_neighbors(input, number, {}).index.values(), number); };
+  if (stage == "hdbscan") return [&input, number] { return as_matrix(hdbscan(input, {number, number}).label, 1); };
   if (stage == "umap") {
     const UmapOptions options{.dimensions = number, .min_distance = number == 2 ? 0.1 : 0};
     return [&input, options] { return umap(input, find_neighbors(input, options.neighbors - 1, {}), options, {}); };
@@ -30,8 +34,11 @@ std::function<Matrix()> prepare(const std::string& stage, const Matrix& input, s
   if (stage != "betweenness") throw std::invalid_argument("there is no stage " + stage);
   std::vector<Edge> edges;
   edges.reserve(input.rows());
-  for (std::size_t i = 0; i < input.rows(); ++i) edges.push_back({static_cast<int>(input(i, 0)), static_cast<int>(input(i, 1)), 1});
-  return [graph = Graph(number, edges, std::plus<float>())] { return as_matrix(betweenness(graph, graph.nodes(), {}).values, 1); };
+  for (std::size_t i = 0; i < input.rows(); ++i)
+    edges.push_back({static_cast<int>(input(i, 0)), static_cast<int>(input(i, 1)), 1});
+  return [graph = Graph(number, edges, std::plus<float>())] {
+    return as_matrix(betweenness(graph, graph.nodes(), {}).values, 1);
+  };
 }
 
 }  // namespace

@@ -44,7 +44,10 @@ def lyrics(theme: str, second: str, year: int, swears: bool) -> tuple[str, str]:
         verse = [*theme_lines(theme, 3), *theme_lines(second, 1), portrait()]
         if swears and number == 2:
             verse.append(fill(rng.choice(PHRASES["swearing"]), PHRASES["words"]))
-        stanzas += ["\n".join([f"[Verse {number}]", *verse]), "\n".join(["[Chorus]", *chorus]) if number == 1 else "[Chorus]"]
+        stanzas += [
+            "\n".join([f"[Verse {number}]", *verse]),
+            "\n".join(["[Chorus]", *chorus]) if number == 1 else "[Chorus]",
+        ]
     words = THEMES[theme]["words"]
     return f"{rng.choice(PHRASES['title_words'])} {rng.choice(words['thing'])}".title(), "\n\n".join(stanzas)
 
@@ -63,12 +66,17 @@ def main() -> None:
             for number in range(SONGS_PER_BAND):
                 year = debut + number // 2
                 weights = [
-                    1 + 3 * (THEMES[name]["genre"] == genre) + 2 * (THEMES[name]["decade"] == year // 10 * 10) + 6 * (name == favourite)
+                    1
+                    + 3 * (THEMES[name]["genre"] == genre)
+                    + 2 * (THEMES[name]["decade"] == year // 10 * 10)
+                    + 6 * (name == favourite)
                     for name in names
                 ]
                 swears = rng.random() < GENRES[genre]
                 title, text = lyrics(rng.choices(names, weights)[0], rng.choice(names), year, swears)
-                writer.writerow([f"{band:02}-{number:02}", title, artist, year, genre, str(swears).lower(), "invented", text])
+                writer.writerow(
+                    [f"{band:02}-{number:02}", title, artist, year, genre, str(swears).lower(), "invented", text]
+                )
 
 
 if __name__ == "__main__":

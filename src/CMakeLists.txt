@@ -11,12 +11,13 @@ add_layer(table USES text PRIVATE Arrow::arrow_shared Parquet::parquet_shared)
 add_layer(encoder USES text net linalg
   PRIVATE highway ICU::uc OpenSSL::Crypto nlohmann_json::nlohmann_json simdjson::simdjson)
 add_layer(neighbors USES linalg)
+add_layer(hdbscan USES core)
 add_layer(graph USES stats PRIVATE highway PkgConfig::igraph)
 add_layer(umap USES neighbors graph PRIVATE highway)
 
 add_layer(study USES table encoder
   PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson re2::re2 pugixml::pugixml PkgConfig::libzip)
-add_layer(analyses USES study umap PRIVATE nlohmann_json::nlohmann_json re2::re2)
+add_layer(analyses USES study umap hdbscan PRIVATE nlohmann_json::nlohmann_json re2::re2)
 add_layer(app USES analyses PRIVATE tomlplusplus::tomlplusplus simdjson::simdjson re2::re2)
 add_layer(cli USES app PRIVATE CLI11::CLI11)
 

@@ -41,7 +41,9 @@ struct AnalysisInput {
   /// Null for an analysis that names no model.
   VectorCache* vectors;
   const Context& context;
-  bool as_published = false;
+  /// What is being asked for, and the result that it will replace, if any. That one may be outdated.
+  const ResultManifest& manifest;
+  const SavedResult* previous;
 };
 
 /// One research question with its options. The command line, config file, report and reference all derive from it.
@@ -58,6 +60,8 @@ class Analysis {
 
   /// The encoder to use unless the user names one; empty if it needs none.
   [[nodiscard]] virtual std::string default_model(const Corpus& /*corpus*/, bool /*as_published*/) const { return ""; }
+  /// The user's files that its options name, since a result depends on their content.
+  [[nodiscard]] virtual std::vector<Path> input_files() const { return {}; }
   /// Throws InputError if the corpus cannot support the analysis. It must be quick.
   virtual void check(const Corpus& corpus) const = 0;
   /// Puts into the cache the vectors that `run` will ask for.

@@ -18,6 +18,7 @@ using nlohmann::json;
 constexpr std::array kColours{"#2b6cb0", "#e07b28", "#2f9460", "#c53d4f", "#8459b5", "#8a5a3c", "#e377b5",
                               "#a3a323", "#1fa9bd", "#3d4451", "#8fb8e6", "#f2b134", "#8ccf7e", "#f59a93",
                               "#5a2d82", "#0b5d4e", "#9c1458", "#c2a383", "#15306b", "#b9a6e0"};
+constexpr std::size_t kMostLabels = 60;
 constexpr const char* kGrey = "#c4c7cc";
 
 const char* colour(std::size_t index) { return kColours.at(index % kColours.size()); }
@@ -61,7 +62,11 @@ std::string plot(const json& data, const json& changes) {
   return json{{"data", data}, {"layout", layout}}.dump();
 }
 
-std::size_t height_for(std::size_t rows, std::size_t each) { return std::max<std::size_t>(220, 90 + rows * each); }
+json legend_above() {
+  return {{"orientation", "h"}, {"x", 0}, {"y", 1}, {"yanchor", "bottom"}, {"traceorder", "normal"}};
+}
+
+std::size_t height_for(std::size_t rows, std::size_t each) { return std::max<std::size_t>(300, 90 + rows * each); }
 
 std::vector<double> known(std::span<const double> values) {
   std::vector<double> kept(values.begin(), values.end());
@@ -70,6 +75,19 @@ std::vector<double> known(std::span<const double> values) {
 }
 
 double rounded(double value) { return std::round(value * 1000) / 1000; }
+
+/// The point with most others near it. A median can fall between a group's parts.
+std::size_t densest(std::span<const double> x, std::span<const double> y) {
+  const std::size_t stride = 1 + x.size() / 200;
+  std::pair<double, std::size_t> best;
+  for (std::size_t i = 0; i < x.size(); i += stride) {
+    double density = 0;
+    for (std::size_t j = 0; j < x.size(); j += stride)
+      density += 1 / (0.5 + std::pow(x[i] - x[j], 2) + std::pow(y[i] - y[j], 2));
+    best = std::max(best, {density, i});
+  }
+  return best.second;
+}
 
 }  // namespace
 
@@ -127,7 +145,7 @@ std::string bars(std::span<const std::string> categories, std::span<const Series
   return plot(data, {{"xaxis", axis_titled(axis)},
                      {"yaxis", category_axis(categories)},
                      {"barmode", "stack"},
-                     {"legend", {{"traceorder", "normal"}}},
+                     {"legend", legend_above()},
                      {"height", height_for(categories.size(), 22)}});
 }
 
@@ -154,7 +172,8 @@ std::string dots(std::span<const std::string> categories, std::span<const Series
   if (mark_zero) x.update({{"zeroline", true}, {"zerolinecolor", "#555"}, {"rangemode", "tozero"}});
   return plot(data, {{"xaxis", x},
                      {"yaxis", category_axis(categories)},
-                     {"height", height_for(categories.size(), 12 + 11 * series.size())}});
+                     {"legend", legend_above()},
+                     {"height", height_for(categories.size(), 14 + 8 * series.size())}});
 }
 
 std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes) {
@@ -182,8 +201,26 @@ std::string lines(std::span<const double> x, std::span<const Series> series, con
   return plot(data, {{"xaxis", axis_titled(axes.x)},
                      {"yaxis", axis_titled(axes.y)},
                      {"showlegend", series.size() > 1},
-                     {"height", 380},
-                     {"legend", {{"tracegroupgap", 0}}}});
+                     {"height", 480},
+                     {"legend", legend_above()}});
+}
+
+std::string bar_panels(std::span<const Panel> panels) {
+  constexpr std::size_t kAcross = 4;
+  const std::size_t down = divide_up(panels.size(), kAcross);
+  json data = json::array();
+  json layout{{"grid", {{"rows", down}, {"columns", kAcross}, {"pattern", "independent"}, {"xgap", 0.5}, {"ygap", 0.3}}},
+              {"margin", {{"t", 30}}}, {"height", 40 + 250 * down}, {"showlegend", false}, {"meta", {{"kind", "panels"}}}};
+  for (const Panel& panel : panels) {
+    const std::string n = data.empty() ? "" : std::to_string(data.size() + 1);
+    data.push_back({{"type", "bar"}, {"orientation", "h"}, {"y", indices(panel.values.size())}, {"x", panel.values}, {"xaxis", "x" + n}, {"yaxis", "y" + n},
+                    {"marker", {{"color", colour(panel.colour)}}}, {"hovertemplate", "%{x:.3~r}<extra></extra>"}});
+    layout["xaxis" + n] = {{"nticks", 3}, {"gridcolor", "#e9e9e6"}};
+    layout["yaxis" + n] = category_axis(panel.categories);
+    layout["annotations"].push_back({{"text", "<b>" + escaped(panel.title) + "</b>"}, {"xref", "x" + n + " domain"}, {"yref", "y" + n + " domain"},
+                                     {"x", 0.25}, {"y", 1}, {"xanchor", "center"}, {"yanchor", "bottom"}, {"showarrow", false}, {"font", {{"size", 12}}}});
+  }
+  return plot(data, layout);
 }
 
 std::string boxes(std::span<const Series> series, const std::string& axis) {
@@ -236,10 +273,11 @@ std::string song_map(const Corpus& corpus, const Matrix& layout, std::span<const
     }
     trace.update({{"x", place[0]}, {"y", place[1]}, {"hovertemplate", "%{text}<extra>%{fullData.name}</extra>"}});
     data.push_back(std::move(trace));
-    if (g == 0) continue;
+    if (g == 0 || labels.size() == kMostLabels) continue;
     const std::string first_word = escaped(group_names[g - 1].substr(0, group_names[g - 1].find(',')));
-    labels.push_back({{"x", quantile(place[0], 0.5)},
-                      {"y", quantile(place[1], 0.5)},
+    const std::size_t centre = densest(place[0], place[1]);
+    labels.push_back({{"x", place[0][centre]},
+                      {"y", place[1][centre]},
                       {"text", fmt::format("<b>{}</b> {}", g - 1, first_word)},
                       {"showarrow", false},
                       {"bgcolor", "rgba(255,255,255,0.8)"},

@@ -41,6 +41,17 @@ struct Series {
 /// Lines over a numeric axis, with a band where a series has intervals.
 [[nodiscard]] std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes);
 
+struct Panel {
+  std::string title;
+  /// As a group of this number has on the map.
+  std::size_t colour = 0;
+  std::vector<std::string> categories;
+  std::vector<double> values;
+};
+
+/// Small bar charts, four to a row.
+[[nodiscard]] std::string bar_panels(std::span<const Panel> panels);
+
 /// A box for each series's values.
 [[nodiscard]] std::string boxes(std::span<const Series> series, const std::string& axis);
 

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "core/error.hpp"
+#include "core/npy.hpp"
 #include "core/parallel.hpp"
 #include "core/strings.hpp"
 #include "encoder/tokenizer/tokenizer.hpp"
@@ -129,14 +132,39 @@ Matrix song_vectors(std::span<const std::string_view> lyrics, const SongVectorOp
   return vectors;
 }
 
-SongSpace song_space(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache) {
+Matrix corpus_vectors(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache) {
   const auto lyrics = corpus.all(&Song::lyrics);
   Hasher key = Hasher().add(kVersion).add(options.song_vector);
   for (const std::string_view text : lyrics) key.add(text);
-  SongSpace space{.vectors = cache.derived(key.digest(), [&] { return song_vectors(lyrics, options, cache); })};
-  space.origin = options.center ? mean_row(space.vectors) : Matrix(1, space.vectors.columns());
-  subtract_row(space.vectors, space.origin.values());
-  return space;
+  return cache.derived(key.digest(), [&] { return song_vectors(lyrics, options, cache); });
+}
+
+Matrix read_song_vectors(const Path& path, const Corpus& corpus) {
+  const Matrix given = read_npy(path);
+  const Column& status = corpus.column("status");
+  std::vector<std::int32_t> sung_before{0};
+  for (std::size_t row = 0; row < status.size(); ++row) sung_before.push_back(sung_before.back() + (status[row].text() == "ok" ? 1 : 0));
+  const bool has_all = given.rows() == status.size();
+  if ((!has_all && std::cmp_not_equal(given.rows(), sung_before.back())) || given.columns() < 2) {
+    throw InputError(fmt::format("{} is {} by {}, and the songs table has {}, {} with the status ok", path.string(), given.rows(), given.columns(),
+                                 counted(status.size(), "row"), with_commas(sung_before.back())),
+                     "Give one vector for each, in the order of that table.");
+  }
+  std::vector<std::int32_t> rows;
+  rows.reserve(corpus.size());
+  for (std::size_t i = 0; i < corpus.size(); ++i) {
+    const auto vector = given.row(rows.emplace_back(has_all ? corpus.row_of(i) : sung_before[corpus.row_of(i)]));
+    if (!std::isnormal(dot(vector, vector))) {
+      throw InputError(fmt::format("in {}, the vector of the song {} is zero or not a number", path.string(), corpus[i].id), "Mend it, or exclude the song in corrections.csv.");
+    }
+  }
+  return rows_at(given, rows);
+}
+
+SongSpace centred(Matrix vectors, const SongVectorOptions& options) {
+  Matrix origin = options.center ? mean_row(vectors) : Matrix(1, vectors.columns());
+  subtract_row(vectors, origin.values());
+  return {.vectors = std::move(vectors), .origin = std::move(origin)};
 }
 
 std::string describe_song_vectors(const SongVectorOptions& options, const Encoder& encoder) {

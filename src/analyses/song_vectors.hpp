@@ -31,13 +31,20 @@ void describe(Fields& fields, SongVectorOptions& options, const std::string& pub
 [[nodiscard]] Matrix song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options,
                                   VectorCache& cache);
 
+/// The same for a whole corpus, and kept in the cache.
+[[nodiscard]] Matrix corpus_vectors(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache);
+
+/// The corpus's rows of a user's array. Throws InputError unless it has one for each row of the songs table, or for
+/// each with the status ok.
+[[nodiscard]] Matrix read_song_vectors(const Path& path, const Corpus& corpus);
+
 struct SongSpace {
   Matrix vectors;
   /// What was subtracted from each vector, and must be from a new song's. Zero without centring.
   Matrix origin;
 };
 
-[[nodiscard]] SongSpace song_space(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache);
+[[nodiscard]] SongSpace centred(Matrix vectors, const SongVectorOptions& options);
 
 /// A sentence for the methods section.
 [[nodiscard]] std::string describe_song_vectors(const SongVectorOptions& options, const Encoder& encoder);

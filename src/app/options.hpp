@@ -20,6 +20,7 @@ struct RunOptions {
   std::vector<std::string> where;
   std::string run;
   bool as_published = false;
+  bool show_slurs = false;
 };
 
 void describe(Fields& fields, RunOptions& options);

@@ -62,13 +62,17 @@ Table place_songs(const Study& study, std::span<const std::string> inputs, const
   for (const auto& analysis : all_analyses()) {
     const auto saved = analysis->can_place() ? current_result(study, options.run, analysis->info().name) : std::nullopt;
     if (!saved) continue;
+    if (saved->manifest().model.empty()) {
+      context.warn(fmt::format("new songs cannot be placed in {} made from your own vectors", analysis->info().name));
+      continue;
+    }
     any = true;
     const Table placed = place_in(*analysis, *saved, lyrics, options, context);
     for (const Column& column : placed.columns()) add_column(column.spec(), &column);
   }
   if (!any) {
     throw InputError("the study has no result to place songs in",
-                     fmt::format("First run: verselens communities {}", study.folder().string()));
+                     fmt::format("First run: verselens communities {0}, or verselens topics {0}", study.folder().string()));
   }
   for (const ColumnSpec& spec : promised_columns()) add_column(spec, nullptr);
   return table;

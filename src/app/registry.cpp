@@ -4,6 +4,7 @@
 
 #include "analyses/communities/communities.hpp"
 #include "analyses/overview/overview.hpp"
+#include "analyses/topics/topics.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
 
@@ -11,7 +12,7 @@ namespace vl {
 
 std::vector<std::unique_ptr<Analysis>> all_analyses() {
   std::vector<std::unique_ptr<Analysis>> all;
-  for (const auto make : {make_overview, make_communities}) all.push_back(make());
+  for (const auto make : {make_overview, make_communities, make_topics}) all.push_back(make());
   return all;
 }
 

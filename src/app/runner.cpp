@@ -16,6 +16,7 @@ struct Job {
   Analysis* analysis = nullptr;
   const Encoder* encoder = nullptr;
   std::string skipped;
+  ResultManifest manifest;
 };
 
 /// Throws the first refusal unless some analysis that answers a question can run.
@@ -42,7 +43,7 @@ std::vector<Job> plan(const Analyses& analyses, const Corpus& corpus) {
 
 ResultManifest describe_job(const Job& job, const Corpus& corpus, const RunOptions& options) {
   const AnalysisInfo& info = job.analysis->info();
-  ResultManifest manifest{.analysis = info.name,
+  ResultManifest manifest{.analysis = info.name, .version = info.version,
                           .verselens = VERSELENS_VERSION,
                           .corpus = corpus.manifest().digest,
                           .songs = corpus.size(),
@@ -57,6 +58,7 @@ ResultManifest describe_job(const Job& job, const Corpus& corpus, const RunOptio
                       {"prefix", model.prefix},       {"digest", job.encoder->digest().hex()}};
   }
   Hasher key = Hasher().add(manifest.verselens).add(info.version).add(manifest.corpus);
+  for (const Path& file : job.analysis->input_files()) key.add(manifest.inputs.emplace_back(digest_of(MappedFile(file).bytes()).hex()));
   for (const auto* settings : {&manifest.options, &manifest.model}) {
     for (const auto& [name, value] : *settings) key.add(name).add(value);
   }
@@ -65,10 +67,10 @@ ResultManifest describe_job(const Job& job, const Corpus& corpus, const RunOptio
 }
 
 /// A damaged result is simply made again.
-std::optional<SavedResult> reusable_result(const Path& folder, const std::string& key) {
+std::optional<SavedResult> whole_result(const Path& folder) {
   try {
     auto saved = SavedResult::find(folder);
-    return saved && saved->manifest().key == key && saved->is_whole() ? saved : std::nullopt;
+    return saved && saved->is_whole() ? saved : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -78,14 +80,14 @@ Outcome run_job(const Job& job, const Study& study, const Corpus& corpus, const 
                 const Context& context) {
   Outcome outcome{.analysis = job.analysis->info().name, .title = job.analysis->info().title, .reason = job.skipped};
   if (!job.skipped.empty()) return outcome;
-  const ResultManifest manifest = describe_job(job, corpus, options);
+  const ResultManifest& manifest = job.manifest;
   const Path folder = study.result_folder(options.run, outcome.analysis);
-  auto saved = reusable_result(folder, manifest.key);
-  outcome.was_saved = saved.has_value();
-  if (!saved) {
+  auto saved = whole_result(folder);
+  outcome.was_saved = saved && saved->manifest().key == manifest.key;
+  if (!saved || !outcome.was_saved) {
     std::optional<VectorCache> cache;
     if (job.encoder != nullptr) cache.emplace(study.cache_folder(), *job.encoder, context);
-    const Result result = job.analysis->run({corpus, cache ? &*cache : nullptr, context, options.as_published});
+    const Result result = job.analysis->run({corpus, cache ? &*cache : nullptr, context, manifest, saved ? &*saved : nullptr});
     saved = SavedResult::save(study, folder, manifest, result);
   }
   outcome.result = saved->manifest();
@@ -113,6 +115,7 @@ Analyzed analyze(Study& study, std::span<const std::string> inputs, const Import
   for (Job& job : jobs) {
     const std::string model = job.skipped.empty() ? job.analysis->default_model(corpus, options.as_published) : "";
     if (!model.empty()) job.encoder = &encoders.get(model);
+    job.manifest = describe_job(job, corpus, options);
   }
   const bool changes = import->changes_study();
   import->commit();

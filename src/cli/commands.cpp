@@ -16,6 +16,7 @@
 #include "core/strings.hpp"
 #include "study/import/import.hpp"
 #include "table/print.hpp"
+#include "text/slurs.hpp"
 
 namespace vl {
 namespace {
@@ -44,13 +45,13 @@ void print_table(const Table& table, const Arguments& arguments) {
   print_result(printed(table, format_named(arguments.format)));
 }
 
-void print_outcome(const Outcome& outcome) {
+void print_outcome(const Outcome& outcome, const RunOptions& options) {
   if (!outcome.result) {
     print_result(fmt::format("\nSkipped {}: {}\n", outcome.analysis, outcome.reason));
     return;
   }
   print_result(fmt::format("\n{}{}\n", outcome.title, outcome.was_saved ? " (unchanged)" : ""));
-  for (const std::string& finding : outcome.result->findings) print_result(fmt::format("  - {}\n", finding));
+  for (const std::string& finding : outcome.result->findings) print_result(fmt::format("  - {}\n", options.show_slurs ? finding : mask_slurs(finding)));
 }
 
 void run_analyze(const Arguments& arguments, const Context& context) {
@@ -64,8 +65,8 @@ void run_analyze(const Arguments& arguments, const Context& context) {
   Study study(required_output(arguments, "STUDY"), Study::Mode::open_or_create);
   const Analyzed analyzed = analyze(study, arguments.operands, arguments.import, analyses, arguments.run, context);
   print_result(analyzed.corpus.summary() + "\n");
-  for (const Outcome& outcome : analyzed.outcomes) print_outcome(outcome);
-  print_result(fmt::format("\nReport: {}\n", write_report(study, arguments.run.run).string()));
+  for (const Outcome& outcome : analyzed.outcomes) print_outcome(outcome, arguments.run);
+  print_result(fmt::format("\nReport: {}\n", write_report(study, arguments.run).string()));
 }
 
 void run_import(const Arguments& arguments, const Context& context) {
@@ -98,8 +99,8 @@ void run_one(const std::string& name, const Arguments& arguments, const Context&
   Analyses analyses;
   analyses.push_back(configured_analysis(name, arguments.run.as_published, arguments.choices));
   OpenStudy study(arguments, context);
-  print_outcome(analyze(study, {}, {}, analyses, arguments.run, context).outcomes.front());
-  if (exists(report_file(study, arguments.run.run))) write_report(study, arguments.run.run);
+  print_outcome(analyze(study, {}, {}, analyses, arguments.run, context).outcomes.front(), arguments.run);
+  if (exists(report_file(study, arguments.run.run))) write_report(study, arguments.run);
 }
 
 void run_place(const Arguments& arguments, const Context& context) {
@@ -107,7 +108,7 @@ void run_place(const Arguments& arguments, const Context& context) {
   if (!arguments.report.empty()) check_output(arguments.report, arguments.operands[1]);
   const Table placed =
       place_songs(study, std::span(arguments.operands).subspan(1), arguments.import, arguments.run, context);
-  if (!arguments.report.empty()) write_file(arguments.report, {render_report(study, arguments.run.run, placed)});
+  if (!arguments.report.empty()) write_file(arguments.report, {render_report(study, arguments.run, placed)});
   print_table(placed, arguments);
 }
 
@@ -135,7 +136,7 @@ void run_table(const Arguments& arguments, const Context& context) {
 void run_report(const Arguments& arguments, const Context& context) {
   const OpenStudy study(arguments, context);
   study.require_run(arguments.run.run);
-  print_result(fmt::format("Report: {}\n", write_report(study, arguments.run.run).string()));
+  print_result(fmt::format("Report: {}\n", write_report(study, arguments.run).string()));
 }
 
 void run_encode(const Arguments& arguments, const Context& context) {
@@ -206,7 +207,7 @@ std::vector<Command> all_commands() {
       commands.end(),
       {{"place",
         "STUDY INPUT...",
-        "Puts new songs into the saved communities, without changing them.",
+        "Puts new songs into the saved communities and topics, without changing them.",
         describe_place,
         run_place,
         {},

@@ -14,6 +14,8 @@ Digest digest_of(std::string_view bytes) {
   return {.high = hash.high64, .low = hash.low64};
 }
 
+std::uint64_t quick_hash(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
 Hasher& Hasher::add(std::string_view bytes) {
   const std::array chain{state_, digest_of(bytes)};
   state_ = digest_of(bytes_of(std::span<const Digest>(chain)));

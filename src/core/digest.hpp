@@ -23,6 +23,9 @@ struct DigestHash {
 
 [[nodiscard]] Digest digest_of(std::string_view bytes);
 
+/// 64 bits, for hash tables.
+[[nodiscard]] std::uint64_t quick_hash(std::string_view bytes);
+
 template <class T>
 [[nodiscard]] std::string_view bytes_of(std::span<T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};

@@ -1,5 +1,6 @@
 #include "core/matrix.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -30,6 +31,12 @@ void normalize(std::span<float> vector) {
 Matrix unit_rows(Matrix matrix) {
   for (std::size_t i = 0; i < matrix.rows(); ++i) normalize(matrix.row(i));
   return matrix;
+}
+
+Matrix rows_at(const Matrix& matrix, std::span<const std::int32_t> rows) {
+  Matrix picked(rows.size(), matrix.columns());
+  for (std::size_t i = 0; i < rows.size(); ++i) std::ranges::copy(matrix.row(rows[i]), picked.row(i).begin());
+  return picked;
 }
 
 Matrix mean_row(const Matrix& matrix) {

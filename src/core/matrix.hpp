@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <span>
 #include <vector>
@@ -67,6 +68,7 @@ void add_scaled(std::span<float> target, std::span<const float> source, float sc
 /// Scales to unit length. A zero vector stays zero.
 void normalize(std::span<float> vector);
 [[nodiscard]] Matrix unit_rows(Matrix matrix);
+[[nodiscard]] Matrix rows_at(const Matrix& matrix, std::span<const std::int32_t> rows);
 /// The mean of the rows, as a matrix of one row.
 [[nodiscard]] Matrix mean_row(const Matrix& matrix);
 void subtract_row(Matrix& matrix, std::span<const float> row);

@@ -11,7 +11,6 @@
 namespace vl {
 namespace {
 
-constexpr int kLeidenPasses = 3;
 constexpr double kLeidenRandomness = 0.01;
 
 double positive(float weight) { return std::max(weight, 1e-6F); }
@@ -27,7 +26,7 @@ auto destroy_later(T& object, void (*destroy)(T*)) {
 
 }  // namespace
 
-Partition partition_graph(const Graph& graph, Method method, double resolution, std::uint64_t seed) {
+Partition partition_graph(const Graph& graph, Method method, double resolution, std::uint64_t seed, int leiden_passes) {
   static_assert(IGRAPH_THREAD_SAFE, "igraph must keep its state per thread");
   igraph_set_error_handler(igraph_error_handler_ignore);
   // Each thread has its own default generator, but they start out sharing one state.
@@ -35,7 +34,8 @@ Partition partition_graph(const Graph& graph, Method method, double resolution, 
   check(igraph_rng_init(&generator, &igraph_rngtype_pcg32));
   const auto generator_guard = destroy_later(generator, igraph_rng_destroy);
   check(igraph_rng_seed(&generator, Random(seed, "partition").next()));
-  const auto default_guard = destroy_later(*igraph_rng_set_default(&generator), +[](igraph_rng_t* earlier) { igraph_rng_set_default(earlier); });
+  const auto default_guard = destroy_later(
+      *igraph_rng_set_default(&generator), +[](igraph_rng_t* earlier) { igraph_rng_set_default(earlier); });
 
   std::vector<igraph_int_t> ends;
   std::vector<double> weights;
@@ -57,7 +57,7 @@ Partition partition_graph(const Graph& graph, Method method, double resolution, 
     check(igraph_community_multilevel(&network, &weight_view, resolution, &found, nullptr, nullptr));
   } else {
     check(igraph_community_leiden_simple(&network, &weight_view, IGRAPH_LEIDEN_OBJECTIVE_MODULARITY, resolution,
-                                         kLeidenRandomness, false, kLeidenPasses, &found, nullptr, nullptr));
+                                         kLeidenRandomness, false, leiden_passes, &found, nullptr, nullptr));
   }
   Labels community = numbered_by_size(Labels(VECTOR(found), VECTOR(found) + graph.nodes()));
   const double quality = modularity(graph, community);

@@ -54,7 +54,9 @@ std::vector<Trial> try_resolutions(const Graph& graph, Method method, std::span<
 
 Trial try_for_count(const Graph& graph, Method method, std::size_t count, std::size_t seeds, const Context& context) {
   constexpr std::size_t kRounds = 24;
-  const auto miss = [&](const Partition& run) { return static_cast<double>(count_groups(run.community)) - static_cast<double>(count); };
+  const auto miss = [&](const Partition& run) {
+    return static_cast<double>(count_groups(run.community)) - static_cast<double>(count);
+  };
   // The count rises with the resolution, but unevenly and by seed. So this is no bisection: each round tries two
   // fresh seeds, and moves the guess by a step that shrinks whenever it overshoots.
   double guess = static_cast<double>(count) / 9;
@@ -62,7 +64,9 @@ Trial try_for_count(const Graph& graph, Method method, std::size_t count, std::s
   double last_miss = 0;
   Partition best;
   for (std::size_t round = 0; round < kRounds && (round == 0 || miss(best) != 0); ++round) {
-    const auto pair = parallel_map(2, [&](std::size_t side) { return partition_graph(graph, method, guess, nth_seed(context, seeds + 2 * round + side)); });
+    const auto pair = parallel_map(2, [&](std::size_t side) {
+      return partition_graph(graph, method, guess, nth_seed(context, seeds + 2 * round + side));
+    });
     for (const Partition& run : pair) {
       if (best.community.empty() || std::abs(miss(run)) < std::abs(miss(best))) best = run;
     }

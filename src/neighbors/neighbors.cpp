@@ -5,41 +5,12 @@
 #include <stdexcept>
 
 #include "core/parallel.hpp"
+#include "neighbors/blocks.hpp"
 
 namespace vl {
 namespace {
 
-/// A block stays in the second-level cache while several tiles of queries pass over it.
-constexpr std::size_t kBlockVectors = 192;
 constexpr std::size_t kTilesAtOnce = 4;
-
-Matrix unit_slice(const Matrix& vectors, std::size_t first, std::size_t rows) {
-  Matrix slice(rows, vectors.columns());
-  std::copy_n(&vectors(first, 0), std::min(rows, vectors.rows() - first) * vectors.columns(), slice.data());
-  return unit_rows(std::move(slice));
-}
-
-/// Merges scores into a sorted list of the best so far. Candidates must arrive in order of index.
-void collect(std::span<const float> scores, std::size_t first, std::span<float> best, std::span<std::int32_t> index) {
-  constexpr std::size_t kRun = 16;
-  for (std::size_t start = 0; start < scores.size(); start += kRun) {
-    const auto run = scores.subspan(start, std::min(kRun, scores.size() - start));
-    // Most runs hold nothing better, and this test vectorises.
-    int better = 0;
-    const float worst = best.back();
-    for (const float score : run) better += score > worst ? 1 : 0;
-    for (std::size_t i = 0; better > 0 && i < run.size(); ++i) {
-      if (!(run[i] > best.back())) continue;
-      std::size_t at = best.size() - 1;
-      for (; at > 0 && best[at - 1] < run[i]; --at) {
-        best[at] = best[at - 1];
-        index[at] = index[at - 1];
-      }
-      best[at] = run[i];
-      index[at] = static_cast<std::int32_t>(first + start + i);
-    }
-  }
-}
 
 }  // namespace
 
@@ -49,6 +20,7 @@ Neighbors Neighbors::nearest(std::size_t count) const {
     std::ranges::copy(index.row(i).first(count), fewer.index.row(i).begin());
     std::ranges::copy(similarity.row(i).first(count), fewer.similarity.row(i).begin());
   }
+  fewer.recall = recall;
   return fewer;
 }
 

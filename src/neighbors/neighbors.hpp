@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/context.hpp"
@@ -13,6 +14,8 @@ namespace vl {
 struct Neighbors {
   Grid<std::int32_t> index;
   Matrix similarity;
+  /// The share of true neighbours found, on a sample; nothing when the search was exact.
+  std::optional<double> recall;
 
   Neighbors() = default;
   Neighbors(std::size_t queries, std::size_t each) : index(queries, each), similarity(queries, each) {}
@@ -41,5 +44,8 @@ class ExactIndex {
 
 /// Each vector's `count` nearest others.
 [[nodiscard]] Neighbors find_neighbors(const Matrix& vectors, std::size_t count, const Context& context);
+
+/// As `find_neighbors`, but in near-linear time, missing a few.
+[[nodiscard]] Neighbors approximate_neighbors(const Matrix& vectors, std::size_t count, const Context& context);
 
 }  // namespace vl

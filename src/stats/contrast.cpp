@@ -34,7 +34,7 @@ void remove_trend(std::span<double> values, std::span<const double> confound) {
 
 std::vector<Terms> terms_by_unit(std::span<const Observation> observations) {
   std::vector<Observation> sorted(observations.begin(), observations.end());
-  std::ranges::stable_sort(sorted, {}, &Observation::confound);
+  std::ranges::stable_sort(sorted, {}, [](const Observation& one) { return std::pair(one.stratum, one.confound); });
   std::vector<double> values;
   std::vector<double> membership;
   std::vector<double> confound;
@@ -47,8 +47,9 @@ std::vector<Terms> terms_by_unit(std::span<const Observation> observations) {
   }
   const std::size_t band = std::max(kSmallestBand, sorted.size() / kMostBands);
   for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
-    end = begin + 2 * band > sorted.size() ? sorted.size() : begin + band;
-    while (end < sorted.size() && confound[end] == confound[end - 1]) ++end;
+    const std::size_t last = std::ranges::upper_bound(sorted, sorted[begin].stratum, {}, &Observation::stratum) - sorted.begin();
+    end = begin + 2 * band > last ? last : begin + band;
+    while (end < last && confound[end] == confound[end - 1]) ++end;
     for (auto* column : {&values, &membership}) {
       remove_trend(std::span(*column).subspan(begin, end - begin), std::span(confound).subspan(begin, end - begin));
     }

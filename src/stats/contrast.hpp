@@ -17,6 +17,8 @@ struct Observation {
   double confound = 0;
   /// Observations of one unit, such as an artist, are resampled together.
   std::int32_t unit = 0;
+  /// A category to hold constant, such as genre.
+  std::int32_t stratum = 0;
 };
 
 struct Contrast {

@@ -66,6 +66,8 @@ class Corpus {
   /// Any column of the songs table but raw_lyrics. Read it through `cell`.
   [[nodiscard]] const Column& column(std::string_view name) const { return table_[name]; }
   [[nodiscard]] bool has_column(std::string_view name) const { return table_.find(name) != nullptr; }
+  /// The song's row in the songs table.
+  [[nodiscard]] std::int32_t row_of(std::size_t song) const { return rows_[song]; }
   [[nodiscard]] Cell cell(const Column& column, std::size_t song) const { return column[rows_[song]]; }
   [[nodiscard]] std::vector<std::string_view> all(std::string_view Song::* field) const;
 

@@ -10,7 +10,7 @@
 namespace vl {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, title, caption, plot)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResultManifest, analysis, verselens, key, corpus, songs, options, model, tables,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResultManifest, analysis, version, verselens, key, corpus, inputs, songs, options, model, tables,
                                    files, findings, methods)
 
 std::optional<SavedResult> SavedResult::find(const Path& folder) {

@@ -35,11 +35,14 @@ struct Result {
 /// A result folder's manifest.json.
 struct ResultManifest {
   std::string analysis;
+  int version = 0;
   std::string verselens;
   /// Covers the corpus, the options and the model: a run with the same key would give the same result.
   std::string key;
   /// The digest of the songs table that it was made from.
   std::string corpus;
+  /// The digests of any files that its options name.
+  std::vector<std::string> inputs;
   std::size_t songs = 0;
   std::map<std::string, std::string> options;
   /// name, revision, precision and digest; empty if it used no encoder.

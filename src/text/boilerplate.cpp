@@ -65,10 +65,12 @@ void remove_suggestions(std::string& text, bool scraped) {
 bool is_title(std::string_view heading, std::string_view title) {
   const Words heading_words(heading);
   const Words title_words(title);
-  const auto shared = std::ranges::count_if(heading_words, [&](std::string_view word) { return std::ranges::count(title_words, word) > 0; });
-  const bool in_title_case = heading_words.size() > 2 && std::ranges::none_of(split(heading, ' '), [](std::string_view word) {
-    return !word.empty() && word[0] >= 'a' && word[0] <= 'z';
-  });
+  const auto shared = std::ranges::count_if(
+      heading_words, [&](std::string_view word) { return std::ranges::count(title_words, word) > 0; });
+  const bool in_title_case =
+      heading_words.size() > 2 && std::ranges::none_of(split(heading, ' '), [](std::string_view word) {
+        return !word.empty() && word[0] >= 'a' && word[0] <= 'z';
+      });
   return in_title_case || (shared > 0 && 2 * static_cast<std::size_t>(shared) >= heading_words.size());
 }
 

@@ -8,7 +8,8 @@ namespace vl {
 namespace embedded {
 /// Made by data/compile.py, which gives their columns.
 extern const std::string_view entities, letter_runs, english_lemmas, italian_lemmas;
-/// A line per language: its code, then its words.
+/// A line per language: its code, then its words. The last is scikit-learn's English list (BSD licence), which
+/// comes from the Glasgow Information Retrieval Group.
 extern const std::string_view stop_words;
 }  // namespace embedded
 

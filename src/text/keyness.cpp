@@ -36,7 +36,14 @@ struct Usage {
 };
 
 bool is_filler(std::string_view word) {
-  return (word.size() == 1) || word.find_first_not_of("0123456789") == std::string_view::npos || is_vocable(word);
+  return word.size() == 1 || word.find('\'') != std::string_view::npos || word.find_first_not_of("0123456789") == std::string_view::npos || is_vocable(word);
+}
+
+/// Four letters or two syllables in common, or all of a short word and its plural or particle.
+bool share_stem(std::string_view a, std::string_view b) {
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  if (is_ascii(a.substr(0, shared))) return shared >= 4 || (shared == 3 && a.size() + b.size() <= 7);
+  return shared >= 6 || shared == std::min(a.size(), b.size());
 }
 
 }  // namespace
@@ -86,25 +93,31 @@ std::vector<std::vector<KeyWord>> key_words(const WordCorpus& corpus, std::span<
       }
     }
     const double share = static_cast<double>(members[g].size()) / static_cast<double>(corpus.texts.size());
-    std::vector<std::pair<bool, KeyWord>> ranked;
+    std::vector<KeyWord> words;
     for (const std::int32_t id : used) {
       const Usage use = std::exchange(usage[id], {});
       const double seen = use.songs;
       const double expected = share * songs_with[id];
-      if (seen <= expected || (use.songs < 2 && members[g].size() > 1)) continue;
-      ranked.emplace_back(use.is_shared(), KeyWord{.word = std::string(corpus.words[id]),
-                                                   .keyness = seen * std::log(seen / expected) - seen + expected,
-                                                   .songs = static_cast<std::size_t>(use.songs),
-                                                   .expected = expected});
+      if (seen <= expected * 1.001 || (use.songs < 2 && members[g].size() > 1)) continue;
+      words.push_back({.word = std::string(corpus.words[id]), .keyness = seen * std::log(seen / expected) - seen + expected,
+                       .songs = static_cast<std::size_t>(use.songs), .expected = expected, .is_shared = use.is_shared()});
     }
-    const auto best = std::span(ranked).first(std::min(count, ranked.size()));
-    std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(best), [](const auto& a, const auto& b) {
-      return std::tie(b.first, b.second.keyness, a.second.word) < std::tie(a.first, a.second.keyness, b.second.word);
+    const auto last = words.begin() + static_cast<std::ptrdiff_t>(std::min(count, words.size()));
+    std::ranges::partial_sort(words, last, [](const KeyWord& a, const KeyWord& b) {
+      return std::tie(b.is_shared, b.keyness, a.word) < std::tie(a.is_shared, a.keyness, b.word);
     });
-    std::vector<KeyWord> words;
-    for (auto& entry : best) words.push_back(std::move(entry.second));
+    words.erase(last, words.end());
     return words;
   });
+}
+
+std::string label_of(std::span<const KeyWord> words) {
+  std::vector<KeyWord> chosen;
+  for (const KeyWord& word : words) {
+    if (std::ranges::none_of(chosen, [&](const KeyWord& other) { return share_stem(word.word, other.word); }))
+      chosen.push_back(word);
+  }
+  return word_list(chosen, 3);
 }
 
 std::string word_list(std::span<const KeyWord> words, std::size_t count) {

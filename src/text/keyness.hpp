@@ -9,7 +9,7 @@
 namespace vl {
 
 /// The distinct words of each text that could label it: no stop words of its language or of English, and no
-/// vocables, numbers or lone Latin letters.
+/// vocables, contractions, numbers or lone Latin letters.
 [[nodiscard]] WordCorpus label_words(std::span<const std::string_view> texts,
                                      std::span<const std::string_view> languages);
 
@@ -20,6 +20,8 @@ struct KeyWord {
   /// How many of the group's songs hold the word, and how many would at the corpus's rate.
   std::size_t songs = 0;
   double expected = 0;
+  /// At least three of the group's authors use it, and none accounts for most of its songs.
+  bool is_shared = true;
 };
 
 /// For each group, the words that most set its songs apart, best first. A negative group is none.
@@ -31,5 +33,8 @@ struct KeyWord {
 
 /// The first `count` words, joined by commas.
 [[nodiscard]] std::string word_list(std::span<const KeyWord> words, std::size_t count);
+
+/// The three best words that are not forms of one another, joined by commas.
+[[nodiscard]] std::string label_of(std::span<const KeyWord> words);
 
 }  // namespace vl

@@ -4,19 +4,22 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <limits>
 #include <map>
-#include <unordered_map>
+#include <stdexcept>
 
 #include "core/strings.hpp"
 #include "text/embedded.hpp"
 #include "text/script.hpp"
 #include "text/stop_words.hpp"
 #include "text/unicode.hpp"
+#include "text/word_index.hpp"
 
 namespace vl {
 namespace {
 
-constexpr std::size_t kSampledWords = 60;
+constexpr std::size_t kSampledWords = 150;
 constexpr std::size_t kFewestWords = 3;
 
 /// Naive Bayes over runs of one to three letters.
@@ -28,40 +31,73 @@ class LetterModel {
       if (tab == 0) {
         languages_ = split(line.substr(1), '\t');
       } else {
-        costs_[line.substr(0, tab)] = line.data() + tab + 1;
+        runs_.add(line.substr(0, tab));
+        costs_.push_back(line.substr(tab + 1));
       }
     }
+    if (languages_.size() > Costs().size())
+      throw std::logic_error("there are more languages than room for their costs");
   }
 
-  [[nodiscard]] std::string classify(std::span<const std::string_view> words) const {
-    std::vector<int> totals(languages_.size());
-    bool informed = false;
-    std::string padded;
-    std::vector<std::size_t> starts;
-    for (const std::string_view word : words) {
-      spell(word, padded, starts);
-      for (std::size_t first = 0; first + 1 < starts.size(); ++first) {
-        for (std::size_t last = first + 1; last <= first + 3 && last < starts.size(); ++last) {
-          const auto found = costs_.find(std::string_view(padded).substr(starts[first], starts[last] - starts[first]));
-          if (found == costs_.end()) continue;
-          informed = true;
-          for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += found->second[i];
-        }
-      }
+  [[nodiscard]] std::string classify(const WordIndex& words) const {
+    Costs totals{};
+    std::array<std::size_t, std::numeric_limits<LanguageSet>::digits> stops{};
+    std::size_t informative = 0;
+    for (std::size_t w = 0; w < words.size(); ++w) {
+      const Evidence& evidence = evidence_of(words[w]);
+      informative += evidence.costs[0] > 0 ? 1 : 0;
+      for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += evidence.costs[i];
+      for (LanguageSet left = evidence.stop_in; left != 0; left &= left - 1) ++stops[std::countr_zero(left)];
     }
+    if (informative < kFewestWords) return "";
     // The profiles come from encyclopaedias, which lack the small words that songs are made of.
-    for (std::size_t i = 0; i < totals.size(); ++i) {
+    for (std::size_t i = 0; i < languages_.size(); ++i) {
       const LanguageSet language = language_set(languages_[i]);
-      if (language == 0) continue;
-      const auto stops =
-          std::ranges::count_if(words, [&](auto word) { return (stop_languages(word) & language) != 0; });
-      if (6 * stops >= std::ssize(words)) totals[i] -= kStopWordCredit * static_cast<int>(stops);
+      const std::size_t count = language == 0 ? 0 : stops[std::countr_zero(language)];
+      if (6 * count >= informative) totals[i] -= kStopWordCredit * static_cast<int>(count);
     }
-    return informed ? std::string(languages_[std::ranges::min_element(totals) - totals.begin()]) : "";
+    return std::string(
+        languages_[std::min_element(totals.begin(), totals.begin() + std::ssize(languages_)) - totals.begin()]);
   }
 
  private:
   static constexpr int kStopWordCredit = 24;
+  static constexpr std::size_t kRememberedWords = 30000;
+  using Costs = std::array<int, 48>;
+  struct Evidence {
+    Costs costs{};
+    LanguageSet stop_in = 0;
+  };
+
+  /// Songs use few words, so each thread remembers those that it has met.
+  [[nodiscard]] const Evidence& evidence_of(std::string_view word) const {
+    thread_local WordIndex met;
+    thread_local std::vector<Evidence> remembered;
+    if (met.size() == kRememberedWords) {
+      met = {};
+      remembered.clear();
+    }
+    const std::size_t id = met.add(word);
+    if (id == remembered.size()) remembered.push_back(weigh(word));
+    return remembered[id];
+  }
+
+  [[nodiscard]] Evidence weigh(std::string_view word) const {
+    Evidence evidence{.stop_in = stop_languages(word)};
+    if (evidence.stop_in == 0 && is_vocable(word)) return evidence;
+    std::string padded;
+    std::vector<std::size_t> starts;
+    spell(word, padded, starts);
+    for (std::size_t first = 0; first + 1 < starts.size(); ++first) {
+      for (std::size_t last = first + 1; last <= first + 3 && last < starts.size(); ++last) {
+        const std::int32_t run =
+            runs_.find(std::string_view(padded).substr(starts[first], starts[last] - starts[first]));
+        for (std::size_t i = 0; run != WordIndex::kAbsent && i < languages_.size(); ++i)
+          evidence.costs[i] += costs_[run][i];
+      }
+    }
+    return evidence;
+  }
 
   /// Pads with spaces, and respells the letters that the profiles merge.
   static void spell(std::string_view word, std::string& padded, std::vector<std::size_t>& starts) {
@@ -81,7 +117,8 @@ class LetterModel {
   }
 
   std::vector<std::string_view> languages_;
-  std::unordered_map<std::string_view, const char*> costs_;
+  WordIndex runs_;
+  std::vector<std::string_view> costs_;
 };
 
 /// A syllable or ideograph says as much as about three letters, which matters where English is mixed in.
@@ -110,15 +147,13 @@ std::string detect_language(std::string_view text, const Words& words) {
   if (const auto found = by_script.find(script); found != by_script.end()) return std::string(found->second);
 
   // An even sample of the whole song, in which a hook counts once.
-  std::vector<std::string_view> sample;
-  const std::size_t stride = 1 + words.size() / (2 * kSampledWords);
-  for (std::size_t i = 0; i < words.size(); i += stride) {
-    const bool in_script = script == "Latin" ? static_cast<unsigned char>(words[i][0]) < 0xEA : !is_ascii(words[i]);
-    if (in_script && std::ranges::find(sample, words[i]) == sample.end()) sample.push_back(words[i]);
+  WordIndex sample;
+  const bool is_latin = script == "Latin";
+  for (std::size_t i = 0; i < words.size(); i += 1 + words.size() / kSampledWords) {
+    if (is_latin ? static_cast<unsigned char>(words[i][0]) < 0xEA : !is_ascii(words[i])) sample.add(words[i]);
   }
-  std::erase_if(sample, [](std::string_view word) { return stop_languages(word) == 0 && is_vocable(word); });
   static const LetterModel model;
-  return sample.size() < kFewestWords ? "" : model.classify(sample);
+  return model.classify(sample);
 }
 
 std::string language_name(const std::string& code) {

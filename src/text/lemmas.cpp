@@ -52,7 +52,8 @@ std::optional<Entry> respell_english(std::string_view table, std::string_view fo
   if (form.ends_with("in")) return find_entry(table, std::string(form) + "g");
   if (form.ends_with("'s")) return find_entry(table, form.substr(0, form.size() - 2));
   const bool is_plural = form.size() > 4 && form.ends_with('s') && !is_in(" ss us is ", form.substr(form.size() - 2));
-  return is_plural ? std::optional(Entry{.lemmas = {form.substr(0, form.size() - 1)}, .likeliest = noun}) : std::nullopt;
+  return is_plural ? std::optional(Entry{.lemmas = {form.substr(0, form.size() - 1)}, .likeliest = noun})
+                   : std::nullopt;
 }
 
 /// Attached pronouns (amarti, dimmelo) and dropped final vowels (cuor, cantar).

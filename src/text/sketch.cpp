@@ -37,7 +37,7 @@ Sketch sketch_of(const Words& words) {
   least.fill(kEmpty);
   std::array<std::uint64_t, 3> run{};
   for (std::size_t i = 0; i < words.size(); ++i) {
-    run = {run[1], run[2], digest_of(words[i]).low};
+    run = {run[1], run[2], quick_hash(words[i])};
     if (i < 2 && i + 1 < words.size()) continue;
     const std::uint64_t hash = mix(run[0] + 3 * run[1] + 11 * run[2]);
     std::uint32_t& entry = least[((hash >> 32) * kEntries) >> 32];

@@ -87,6 +87,13 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string collapse_spaces(std::string_view text) {
+  // Most lines need nothing done, and this test vectorises.
+  int odd = 0;
+  for (const char byte : text) odd |= static_cast<signed char>(byte) < ' ' ? 1 : 0;
+  for (std::size_t i = 1; i < text.size(); ++i)
+    odd |= static_cast<int>(text[i] == ' ') & static_cast<int>(text[i - 1] == ' ');
+  if (odd == 0) return std::string(trim(text));
+
   std::string result(text.size(), ' ');
   std::size_t size = 0;
   bool gap = false;

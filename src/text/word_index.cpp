@@ -1,7 +1,8 @@
 #include "text/word_index.hpp"
 
 #include <bit>
-#include <functional>
+
+#include "core/digest.hpp"
 
 namespace vl {
 
@@ -9,7 +10,7 @@ WordIndex::WordIndex(std::size_t expected) : slots_(std::bit_ceil(2 * expected +
 
 std::size_t WordIndex::locate(std::string_view word) const {
   const std::size_t mask = slots_.size() - 1;
-  std::size_t at = std::hash<std::string_view>()(word) & mask;
+  std::size_t at = quick_hash(word) & mask;
   while (slots_[at] != kAbsent && (*this)[slots_[at]] != word) at = (at + 1) & mask;
   return at;
 }

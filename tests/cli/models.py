@@ -15,21 +15,39 @@ PACKAGE = "sentence_transformers.models."
 
 def word_piece(words):
     letters = "abcdefghijklmnopqrstuvwxyz"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *letters, *(f"##{c}" for c in letters), "##ing", ",", "'", "中", *words]
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        *letters,
+        *(f"##{c}" for c in letters),
+        "##ing",
+        ",",
+        "'",
+        "中",
+        *words,
+    ]
     vocabulary = {piece: i for i, piece in enumerate(dict.fromkeys(pieces))}
     tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
     tokenizer.add_special_tokens(pieces[:4])
     tokenizer.normalizer = normalizers.BertNormalizer()
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.TemplateProcessing("[CLS] $A [SEP]", special_tokens=[("[CLS]", 2), ("[SEP]", 3)])
+    tokenizer.post_processor = processors.TemplateProcessing(
+        "[CLS] $A [SEP]", special_tokens=[("[CLS]", 2), ("[SEP]", 3)]
+    )
     return tokenizer
 
 
 def unigram(words):
     specials = ["<s>", "<pad>", "</s>", "<unk>"]
-    pieces = dict.fromkeys(["▁", *"abcdefghijklmnopqrstuvwxyz사랑", "ing", "th", "사랑", *(f"▁{word}" for word in words)])
+    pieces = dict.fromkeys(
+        ["▁", *"abcdefghijklmnopqrstuvwxyz사랑", "ing", "th", "사랑", *(f"▁{word}" for word in words)]
+    )
     scores = -np.random.default_rng(0).uniform(2, 9, len(pieces))
-    tokenizer = Tokenizer(models.Unigram([(s, 0.0) for s in specials] + list(zip(pieces, scores, strict=True)), unk_id=3))
+    tokenizer = Tokenizer(
+        models.Unigram([(s, 0.0) for s in specials] + list(zip(pieces, scores, strict=True)), unk_id=3)
+    )
     tokenizer.add_special_tokens(specials)
     tokenizer.normalizer = normalizers.Sequence([normalizers.NFC(), normalizers.Strip(left=False)])
     tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
@@ -47,7 +65,11 @@ def seeded_weights(vocabulary_size):
     norms = ["embeddings"]
     for layer in (f"encoder.layer.{i}" for i in range(LAYERS)):
         shapes = {f"attention.self.{part}": (HIDDEN, HIDDEN) for part in ("query", "key", "value")}
-        shapes |= {"attention.output.dense": (HIDDEN, HIDDEN), "intermediate.dense": (FEED_FORWARD, HIDDEN), "output.dense": (HIDDEN, FEED_FORWARD)}
+        shapes |= {
+            "attention.output.dense": (HIDDEN, HIDDEN),
+            "intermediate.dense": (FEED_FORWARD, HIDDEN),
+            "output.dense": (HIDDEN, FEED_FORWARD),
+        }
         for name, shape in shapes.items():
             weights[f"{layer}.{name}.weight"] = rng.normal(0, 0.08, shape)
             weights[f"{layer}.{name}.bias"] = rng.normal(0, 0.05, shape[0])
@@ -62,7 +84,11 @@ def safetensors(weights, root):
     header, data = {}, b""
     for name, values in weights.items():
         kind = {"float32": "F32", "float16": "F16"}[values.dtype.name]
-        header[root + name] = {"dtype": kind, "shape": values.shape, "data_offsets": [len(data), len(data) + values.nbytes]}
+        header[root + name] = {
+            "dtype": kind,
+            "shape": values.shape,
+            "data_offsets": [len(data), len(data) + values.nbytes],
+        }
         data += values.tobytes()
     text = json.dumps(header).encode()
     return struct.pack("<Q", len(text)) + text + data
@@ -73,13 +99,21 @@ class TinyModel:
         words = [word for word, _ in Counter(re.findall("[a-z]+", text.lower())).most_common(900)]
         self.folder, self.roberta, self.pooling, self.prompt = folder, roberta, pooling, prompt or ""
         self.tokenizer = unigram(words) if roberta else word_piece(words)
-        stored = {k: v.astype(np.float16 if roberta else np.float32) for k, v in seeded_weights(self.tokenizer.get_vocab_size()).items()}
+        stored = {
+            k: v.astype(np.float16 if roberta else np.float32)
+            for k, v in seeded_weights(self.tokenizer.get_vocab_size()).items()
+        }
         self.weights = {name: values.astype(np.float64) for name, values in stored.items()}
         modules = [("Transformer", ""), ("Pooling", "1_Pooling")] + ([] if roberta else [("Normalize", "2_Normalize")])
         files = {
             "config.json": {
-                "model_type": "xlm-roberta" if roberta else "bert", "hidden_size": HIDDEN, "intermediate_size": FEED_FORWARD,
-                "num_attention_heads": HEADS, "num_hidden_layers": LAYERS, "max_position_embeddings": POSITIONS, "layer_norm_eps": 1e-5,
+                "model_type": "xlm-roberta" if roberta else "bert",
+                "hidden_size": HIDDEN,
+                "intermediate_size": FEED_FORWARD,
+                "num_attention_heads": HEADS,
+                "num_hidden_layers": LAYERS,
+                "max_position_embeddings": POSITIONS,
+                "layer_norm_eps": 1e-5,
             },
             "modules.json": [{"type": PACKAGE + kind, "path": path} for kind, path in modules],
             "sentence_bert_config.json": {"max_seq_length": 128},
@@ -106,10 +140,15 @@ class TinyModel:
     def vector(self, text):
         ids = np.array(self.ids(text))
         positions = np.cumsum(ids != 1) * (ids != 1) + 1 if self.roberta else np.arange(len(ids))
-        word, position, kind = (self.weights[f"embeddings.{k}_embeddings.weight"] for k in ("word", "position", "token_type"))
+        word, position, kind = (
+            self.weights[f"embeddings.{k}_embeddings.weight"] for k in ("word", "position", "token_type")
+        )
         x = self._norm("embeddings", word[ids] + position[positions] + kind[0])
         for layer in (f"encoder.layer.{i}" for i in range(LAYERS)):
-            q, k, v = (self._linear(f"{layer}.attention.self.{part}", x).reshape(len(x), HEADS, -1) for part in ("query", "key", "value"))
+            q, k, v = (
+                self._linear(f"{layer}.attention.self.{part}", x).reshape(len(x), HEADS, -1)
+                for part in ("query", "key", "value")
+            )
             attention = np.exp(np.einsum("ihd,jhd->hij", q, k) / math.sqrt(HIDDEN / HEADS))
             mixed = np.einsum("hij,jhd->ihd", attention / attention.sum(2, keepdims=True), v).reshape(len(x), -1)
             x = self._norm(f"{layer}.attention.output", x + self._linear(f"{layer}.attention.output.dense", mixed))

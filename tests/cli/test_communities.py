@@ -43,7 +43,11 @@ def test_song_metrics_follow_their_definitions(published):
         around[edge["target"]][found[edge["source"]]["community"]] += 1
     threshold = np.quantile(column(found.values(), "betweenness"), 0.95)
     for song in table(published, "songs"):
-        words, lines, links = Counter(re.findall(r"[\w']+", song["lyrics"].lower())), Counter(lines_of(song)), around[song["id"]]
+        words, lines, links = (
+            Counter(re.findall(r"[\w']+", song["lyrics"].lower())),
+            Counter(lines_of(song)),
+            around[song["id"]],
+        )
         expected = {
             "entropy": -sum(n / words.total() * math.log(n / words.total()) for n in words.values()),
             "repeat_ratio": sum(n for n in lines.values() if n > 1) / lines.total(),
@@ -62,7 +66,9 @@ def test_thresholds_and_artists_summarise_the_songs(published):
     assert len(thresholds) == 9
     for row in thresholds:
         values, bridge = np.array(column(songs, row["metric"])), betweenness > np.quantile(betweenness, row["quantile"])
-        assert (row["bridges"], row["bridge_mean"], row["other_mean"]) == pytest.approx((bridge.sum(), values[bridge].mean(), values[~bridge].mean()))
+        assert (row["bridges"], row["bridge_mean"], row["other_mean"]) == pytest.approx(
+            (bridge.sum(), values[bridge].mean(), values[~bridge].mean())
+        )
     sizes = Counter(column(songs, "community")).values()
     for artist in table(published, "communities.artists"):
         own = [song for song in songs if song["artist"] == artist["artist"]]
@@ -81,7 +87,11 @@ def test_the_default_finds_the_planted_themes(analysed):
 
 def test_place_keeps_order_and_treats_each_song_alone(analysed, tmp_path):
     known = example_songs()[7]
-    songs = [{"title": "sea", "lyrics": "Gulls circle the harbour\nSailors haul rope"}, {"title": "none", "lyrics": ""}, {"title": "known", "lyrics": known["lyrics"]}]
+    songs = [
+        {"title": "sea", "lyrics": "Gulls circle the harbour\nSailors haul rope"},
+        {"title": "none", "lyrics": ""},
+        {"title": "known", "lyrics": known["lyrics"]},
+    ]
     placed = rows("place", analysed, write_csv(tmp_path / "new.csv", songs), "--report", tmp_path / "placed.html")
     assert column(placed, "title") == ["sea", "none", "known"]
     assert (placed[1]["status"], placed[1]["community"]) == ("missing", None)

@@ -8,7 +8,16 @@ from models import PACKAGE, TinyModel
 from product import encode, example_songs, refused
 
 LYRICS = [song["lyrics"] for song in example_songs()[:20]]
-AWKWARD = ["", " ", "Café  NAÏVE\tΟΔΟΣ", "a[SEP]b </s> <pad> c", "中文 사랑해 😀😀", "x" * 150, "zero\u200bwidth\x00\x7f", " a  b "]
+AWKWARD = [
+    "",
+    " ",
+    "Café  NAÏVE\tΟΔΟΣ",
+    "a[SEP]b </s> <pad> c",
+    "中文 사랑해 😀😀",
+    "x" * 150,
+    "zero\u200bwidth\x00\x7f",
+    " a  b ",
+]
 TEXTS = AWKWARD + LYRICS + LYRICS[0].splitlines()
 
 
@@ -16,7 +25,10 @@ def cosines(a, b):
     return (a * b).sum(1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
 
 
-@pytest.fixture(params=[{}, {"pooling": "max"}, {"roberta": True, "prompt": "query: "}, {"roberta": True, "pooling": "cls"}], ids=str)
+@pytest.fixture(
+    params=[{}, {"pooling": "max"}, {"roberta": True, "prompt": "query: "}, {"roberta": True, "pooling": "cls"}],
+    ids=str,
+)
 def model(request, tmp_path):
     return TinyModel(tmp_path / "model", " ".join(LYRICS), **request.param)
 

@@ -41,7 +41,9 @@ class Handler(BaseHTTPRequestHandler):
         body = path.read_bytes()
         if path.name == WEIGHTS:
             linked = {"X-Linked-Etag": f'"{hashlib.sha256(body).hexdigest()}"', "X-Linked-Size": len(body)}
-            return self.reply(302, linked | {"X-Repo-Commit": COMMIT, "Location": f"http://localhost:{hub.server_port}/store"})
+            return self.reply(
+                302, linked | {"X-Repo-Commit": COMMIT, "Location": f"http://localhost:{hub.server_port}/store"}
+            )
         etag = hashlib.sha1(b"blob %d\0" % len(body) + body).hexdigest()
         return self.reply(200, {"X-Repo-Commit": COMMIT, "ETag": f'W/"{etag}"'}, body)
 
@@ -89,7 +91,10 @@ def test_a_broken_download_resumes(hub, tmp_path, faults):
 def test_the_token_goes_to_the_hub_alone(hub, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "secret")
     encode(["a"], "some/model", tmp_path)
-    assert {(path == "/store", headers.get("Authorization")) for _, path, headers in hub.requests} == {(False, "Bearer secret"), (True, None)}
+    assert {(path == "/store", headers.get("Authorization")) for _, path, headers in hub.requests} == {
+        (False, "Bearer secret"),
+        (True, None),
+    }
 
 
 def test_failures_name_the_remedy_and_leave_no_study(hub, tmp_path):

@@ -22,17 +22,25 @@ def without(song, *names):
 
 
 def genius(song):
-    return {"title": song["title"], "release_date": f"{song['year']}-05-01", "lyrics": f"{song['title']} Lyrics{song['lyrics']}7Embed"}
+    return {
+        "title": song["title"],
+        "release_date": f"{song['year']}-05-01",
+        "lyrics": f"{song['title']} Lyrics{song['lyrics']}7Embed",
+    }
 
 
 FILES = {
     "plain.csv": PLAIN,
     "windows.csv": "\ufeff" + PLAIN.replace("\n", "\r\n"),
-    "titled.csv": "My songs\n\n" + PLAIN.replace("title,artist,year,lyrics", "Song Name, ARTIST ,Release_Date,Lyrics") + ",,,\n\n",
-    "semicolons.csv": 'song;artist;year;LyricsStatus;text\nKettle;Herons;1.5.1999;ok;The kettle sings, "good day"|and so do I\n'
+    "titled.csv": "My songs\n\n"
+    + PLAIN.replace("title,artist,year,lyrics", "Song Name, ARTIST ,Release_Date,Lyrics")
+    + ",,,\n\n",
+    "semicolons.csv": "song;artist;year;LyricsStatus;text\n"
+    'Kettle;Herons;1.5.1999;ok;The kettle sings, "good day"|and so do I\n'
     'Café;Herons;2004;ok;"We met in the café; it rained||all of the night"',
     "unescaped.csv": PLAIN.replace('""', '"'),
-    "tabs.txt": "title\tartist\tyear\tlyrics\n" + "".join("\t".join(map(str, s.values())).replace("\n", "\\n") + "\n" for s in SONGS),
+    "tabs.txt": "title\tartist\tyear\tlyrics\n"
+    + "".join("\t".join(map(str, s.values())).replace("\n", "\\n") + "\n" for s in SONGS),
     "array.json": json.dumps(SONGS),
     "lines.jsonl": "".join(json.dumps(song) + "\n" for song in SONGS),
     "wrapped.json": json.dumps({"source": "made up for a test", "songs": SONGS}, indent=1),
@@ -42,8 +50,15 @@ FILES = {
     "frame.json": json.dumps({name: dict(enumerate(values)) for name, values in BY_COLUMN.items()}),
     "split.json": json.dumps({"columns": list(BY_COLUMN), "data": [list(song.values()) for song in SONGS]}),
     "artist.json": json.dumps({"name": "Herons", "id": 5, "songs": [genius(song) for song in SONGS]}),
-    "album.json": json.dumps({"name": "A", "artist": {"name": "Herons"}, "tracks": [{"number": 1, "song": genius(s)} for s in SONGS]}),
-    "melon.json": json.dumps([without(s, "year") | {"info": [{"year": s["year"]}, ""], "lyrics": {"lines": s["lyrics"].split("\n")}} for s in SONGS]),
+    "album.json": json.dumps(
+        {"name": "A", "artist": {"name": "Herons"}, "tracks": [{"number": 1, "song": genius(s)} for s in SONGS]}
+    ),
+    "melon.json": json.dumps(
+        [
+            without(s, "year") | {"info": [{"year": s["year"]}, ""], "lyrics": {"lines": s["lyrics"].split("\n")}}
+            for s in SONGS
+        ]
+    ),
     "edited.json": json.dumps(SONGS).replace("\\n", "\n").replace("}]", "},]"),
 }
 
@@ -92,14 +107,22 @@ def test_standard_input(add, name):
 
 @pytest.mark.parametrize("kind", ["csv.gz", "csv.zst", "parquet", "xlsx"])
 def test_binary_files(add, kind):
-    path = add.file(f"songs.{kind}", gzip.compress(PLAIN.encode()) if kind == "csv.gz" else pa.compress(PLAIN.encode(), "zstd", asbytes=True))
+    path = add.file(
+        f"songs.{kind}",
+        gzip.compress(PLAIN.encode()) if kind == "csv.gz" else pa.compress(PLAIN.encode(), "zstd", asbytes=True),
+    )
     if kind == "parquet":
         pq.write_table(pa.table(BY_COLUMN | {"lyrics": [text.split("\n") for text in BY_COLUMN["lyrics"]]}), path)
     if kind == "xlsx":
         book = openpyxl.Workbook()
         book.active.append(["Notes come first"])
         sheet = book.create_sheet("songs")
-        for row in [["My songs"], [], list(BY_COLUMN), *((s | {"year": datetime.date(s["year"], 2, 3)}).values() for s in SONGS)]:
+        for row in [
+            ["My songs"],
+            [],
+            list(BY_COLUMN),
+            *((s | {"year": datetime.date(s["year"], 2, 3)}).values() for s in SONGS),
+        ]:
             sheet.append([None, *row])
         book.save(path)
     assert essentials(add(path)) == SONGS
@@ -113,7 +136,11 @@ def test_a_folder_of_songs(add):
     for name in ("README.txt", ".hidden.txt", "cover.jpg", "broken.json"):
         add.file(f"in/{name}", "{")
     songs = add(add.folder / "in")
-    assert [(song["artist"], song["title"]) for song in songs] == [("Herons", "Kettle"), ("Orchards", "Pear"), ("Kettles", "Clock")]
+    assert [(song["artist"], song["title"]) for song in songs] == [
+        ("Herons", "Kettle"),
+        ("Orchards", "Pear"),
+        ("Kettles", "Clock"),
+    ]
     assert column(add.notes, "action") == ["set_aside"]
     assert "cover.jpg" in add.warnings and "broken.json" in add.warnings
     assert column(table(add.study, "lines", "--where", "title=clock"), "time") == [1.5, 3]
@@ -128,7 +155,10 @@ def test_another_encoding_must_be_named(add, encoding):
 
 
 def test_an_unusual_lyrics_column_must_be_named(add):
-    path = add.file("odd.csv", [{"title": "T", "artist": "A", "body": "one\ntwo\nthree\nfour", "status": "x", "plays": "7", "code": "007"}])
+    path = add.file(
+        "odd.csv",
+        [{"title": "T", "artist": "A", "body": "one\ntwo\nthree\nfour", "status": "x", "plays": "7", "code": "007"}],
+    )
     assert "--column lyrics=body" in add.refused(path)
     assert "nothing" in add.refused(path, "--column", "lyrics=body", "--column", "year=nothing")
     [song] = add(path, "--column", "lyrics=body")
@@ -149,9 +179,19 @@ def test_limits_are_refused(add):
 
 def test_rows_merge_by_id_or_content_and_versions_form_a_family(add):
     text = " ".join(f"word{i}" for i in range(60))
-    first = [("1", "A", 2005, text), ("1", "A", 2001, text), ("2", "A (Live)", 2006, text + " thank you"), ("", "B", 1990, "b c"), ("", "b", 1980, "b  c")]
+    first = [
+        ("1", "A", 2005, text),
+        ("1", "A", 2001, text),
+        ("2", "A (Live)", 2006, text + " thank you"),
+        ("", "B", 1990, "b c"),
+        ("", "b", 1980, "b  c"),
+    ]
     songs = add(add.file("1.csv", [dict(zip(["id", "title", "year", "lyrics"], row, strict=True)) for row in first]))
-    assert [(s["year"], s["appearances"], s["family"]) for s in songs] == [(2001, 2, "1"), (2006, 1, "1"), (1980, 2, songs[2]["id"])]
+    assert [(s["year"], s["appearances"], s["family"]) for s in songs] == [
+        (2001, 2, "1"),
+        (2006, 1, "1"),
+        (1980, 2, songs[2]["id"]),
+    ]
     more = add(add.file("2.csv", [{"id": "1", "title": "Another song", "lyrics": "whose id is a row number"}]))
     assert more[:3] == songs
     assert more[3]["id"].startswith("1~")
@@ -170,9 +210,22 @@ def test_importing_again_adds_only_what_is_new(add):
 
 def test_metadata_joins_and_a_track_list_imports(add):
     add(add.file("songs.csv", SONGS))
-    tracks = [{"Track URI": f"x:{t}", "Track Name": t, "Artist Name(s)": "HERONS", "Explicit": "Yes", "Genres": "['pop rap', 'Hip-Hop', 'pop']"} for t in ("kettle", "New")]
+    tracks = [
+        {
+            "Track URI": f"x:{t}",
+            "Track Name": t,
+            "Artist Name(s)": "HERONS",
+            "Explicit": "Yes",
+            "Genres": "['pop rap', 'Hip-Hop', 'pop']",
+        }
+        for t in ("kettle", "New")
+    ]
     songs = add(add.file("tracks.csv", tracks))
-    assert [(s["title"], s["status"], s["explicit"], s["genre"]) for s in songs] == [("Kettle", "ok", True, "rap"), ("Café", "ok", None, None), ("New", "missing", True, "rap")]
+    assert [(s["title"], s["status"], s["explicit"], s["genre"]) for s in songs] == [
+        ("Kettle", "ok", True, "rap"),
+        ("Café", "ok", None, None),
+        ("New", "missing", True, "rap"),
+    ]
     assert songs[0]["genres"] == "pop rap;rap;pop"
     assert add(add.file("by_id.csv", [{"id": songs[1]["id"], "mood": "wet"}]))[1]["mood"] == "wet"
 
@@ -199,4 +252,6 @@ def test_a_users_tagging_replaces_ours(add):
 
 def test_csv_keeps_formulas_as_text(add):
     add(add.file("songs.csv", [{"title": "=1+1", "artist": "@home", "lyrics": "a b", "change": "-3"}]))
-    assert run("table", add.study, "songs", "--format", "csv", "--columns", "title,artist,change").stdout.endswith("'=1+1,'@home,-3\n")
+    assert run("table", add.study, "songs", "--format", "csv", "--columns", "title,artist,change").stdout.endswith(
+        "'=1+1,'@home,-3\n"
+    )

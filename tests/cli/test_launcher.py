@@ -21,10 +21,18 @@ def test_micromamba_is_used_only_if_its_digest_matches(tmp_path, intact):
         (path / tool).symlink_to(shutil.which(tool))
     (tmp_path / "download").write_text(MANAGER if intact else MANAGER + "# altered\n")
     digest = hashlib.sha256(MANAGER.encode()).hexdigest()
-    (path / "curl").write_text(f'#!/bin/sh\nif [ "$2" = -o ]; then cp "{tmp_path}/download" "$3"; else echo {digest}; fi\n')
+    (path / "curl").write_text(
+        f'#!/bin/sh\nif [ "$2" = -o ]; then cp "{tmp_path}/download" "$3"; else echo {digest}; fi\n'
+    )
     (path / "curl").chmod(0o755)
 
-    done = subprocess.run([path / "bash", "-eu", tmp_path / "scripts/environment.sh"], env={"PATH": str(path)}, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [path / "bash", "-eu", tmp_path / "scripts/environment.sh"],
+        env={"PATH": str(path)},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     assert (done.returncode == 0) == intact, done.stderr
     assert (tmp_path / ".environment/stamp").exists() == intact
     assert (tmp_path / ".tools/micromamba").exists() == intact

@@ -8,7 +8,9 @@ import pyarrow.parquet as pq
 import pytest
 from product import EXAMPLE, ROOT, contents, example_songs, refused, run, table, write_csv
 
-ANALYSES = re.search(r"The analyses are (.*)\.", run("analyze", "x", "-o", "y", "--only", "?", status=2).stderr)[1].split(", ")
+ANALYSES = re.search(r"The analyses are (.*)\.", run("analyze", "x", "-o", "y", "--only", "?", status=2).stderr)[
+    1
+].split(", ")
 REFERENCE = run("reference").stdout
 
 
@@ -21,7 +23,9 @@ def options_of(study, name):
 
 
 def test_the_reference_is_current():
-    assert (ROOT / "docs/reference.md").read_text(encoding="utf-8") == REFERENCE, "Run: ./verselens reference > docs/reference.md"
+    assert (ROOT / "docs/reference.md").read_text(encoding="utf-8") == REFERENCE, (
+        "Run: ./verselens reference > docs/reference.md"
+    )
 
 
 @pytest.mark.parametrize("name", ANALYSES)
@@ -61,10 +65,34 @@ def test_a_warm_cache_changes_nothing(analysed, study, tiny):
 
 def test_the_command_line_overrides_the_config_file_and_that_the_paper(study, tiny, tmp_path):
     config = tmp_path / "c.toml"
-    config.write_text(f'model = "{tiny.folder}"\nas-published = true\nseed = 4\n[communities]\nneighbors = 9\ncount = 5\nquantiles = [0.8]\n')
-    run("analyze", EXAMPLE, "-o", study, "--only", "communities", "--config", config, "--communities.count", 6, "--no-guided-map", "--seeds", 2)
+    config.write_text(
+        f'model = "{tiny.folder}"\nas-published = true\nseed = 4\n'
+        '[communities]\nneighbors = 9\ncount = 5\nquantiles = [0.8]\n'
+    )
+    run(
+        "analyze",
+        EXAMPLE,
+        "-o",
+        study,
+        "--only",
+        "communities",
+        "--config",
+        config,
+        "--communities.count",
+        6,
+        "--no-guided-map",
+        "--seeds",
+        2,
+    )
     options = options_of(study, "communities")
-    assert [options[name] for name in ("seed", "neighbors", "count", "method", "guided_map", "seeds")] == ["4", "9", "6", "louvain", "false", "2"]
+    assert [options[name] for name in ("seed", "neighbors", "count", "method", "guided_map", "seeds")] == [
+        "4",
+        "9",
+        "6",
+        "louvain",
+        "false",
+        "2",
+    ]
     assert len(table(study, "communities.thresholds")) == 6
     config.write_text("[communities]\nneighbours = 9\n")
     assert "Did you mean neighbors?" in refused("communities", study, "--config", config)

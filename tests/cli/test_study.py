@@ -16,7 +16,9 @@ def test_a_refusal_names_the_remedy_and_leaves_the_study_as_it_was(study, tiny, 
     target = study if exists else tmp_path / "new"
     (tmp_path / "numbers.csv").write_text("a,b\n1,2\n")
     (tmp_path / "tracks.csv").write_text("title,artist\nA,B\n")
-    few = write_csv(tmp_path / "few.csv", [song | {"id": "new" + song["id"], "genre": "new"} for song in example_songs()[:5]])
+    few = write_csv(
+        tmp_path / "few.csv", [song | {"id": "new" + song["id"], "genre": "new"} for song in example_songs()[:5]]
+    )
     before = contents(tmp_path)
     analyze = ("analyze", "-o", target, "--model", tiny.folder)
     assert "no file or folder" in refused(*analyze, tmp_path / "absent.csv")
@@ -41,7 +43,9 @@ def test_other_folders_and_later_formats_are_left_alone(study, tmp_path):
 
 def test_a_run_killed_while_embedding_resumes(tiny, tmp_path):
     songs = example_songs()
-    corpus = write_csv(tmp_path / "many.csv", [{"lyrics": f"take {i}\n" + songs[i % 480]["lyrics"]} for i in range(2400)])
+    corpus = write_csv(
+        tmp_path / "many.csv", [{"lyrics": f"take {i}\n" + songs[i % 480]["lyrics"]} for i in range(2400)]
+    )
     killed, whole = tmp_path / "killed", tmp_path / "whole"
     run("import", corpus, "-o", killed)
     shutil.copytree(killed, whole)
@@ -50,13 +54,20 @@ def test_a_run_killed_while_embedding_resumes(tiny, tmp_path):
         while not shards(killed):
             assert process.poll() is None
         process.kill()
-    resumed, total = (int(re.search(r"embedded ([\d,]+)", run("embed", s, *embed).stdout)[1].replace(",", "")) for s in (killed, whole))
+    resumed, total = (
+        int(re.search(r"embedded ([\d,]+)", run("embed", s, *embed).stdout)[1].replace(",", ""))
+        for s in (killed, whole)
+    )
     assert resumed < total
     assert list(contents(killed, "*.npy").values()) == list(contents(whole, "*.npy").values())
 
 
 def test_damaged_files_are_made_again(analysed, study, tiny):
-    for path in [shards(study)[0], *(study / "cache").rglob("*.npy"), study / "results/communities/communities.songs.parquet"]:
+    for path in [
+        shards(study)[0],
+        *(study / "cache").rglob("*.npy"),
+        study / "results/communities/communities.songs.parquet",
+    ]:
         path.write_bytes(path.read_bytes()[:-100])
     assert "cannot read" in refused("table", study, "communities.songs")
     assert "is damaged" in run("communities", study, "--model", tiny.folder).stderr
@@ -103,7 +114,10 @@ def test_search_by_words_and_by_meaning(study):
 
 def test_users_text_stays_text_in_the_report(tiny, tmp_path):
     hostile = '</script><img src=x onerror="alert(1)">'
-    songs = [song | {"title": hostile, "artist": hostile + song["artist"], "genre": "<b>" + song["genre"]} for song in example_songs()[:120]]
+    songs = [
+        song | {"title": hostile, "artist": hostile + song["artist"], "genre": "<b>" + song["genre"]}
+        for song in example_songs()[:120]
+    ]
     run("analyze", write_csv(tmp_path / "in.csv", songs), "-o", tmp_path / "s", "--model", tiny.folder)
     report = (tmp_path / "s/report.html").read_text()
     assert "<img src=x" not in report

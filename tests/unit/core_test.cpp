@@ -20,8 +20,10 @@ TEST(Fields, ParseAndCheck) {
   fields.add("levels", levels, "").at_most(1);
   fields.apply_published();
   fields.apply({{"kind", {"b"}}, {"levels", {"0.5,0.75", "1"}}, {"unrelated", {"x"}}});
-  EXPECT_EQ(fields.values(), (std::map<std::string, std::string>{{"the_count", "7"}, {"kind", "b"}, {"levels", "0.5,0.75,1"}}));
-  for (const char* bad : {"1", "2.5", "", "two", "99999999999"}) EXPECT_THROW(fields.apply({{"the_count", {bad}}}), InputError) << bad;
+  EXPECT_EQ(fields.values(),
+            (std::map<std::string, std::string>{{"the_count", "7"}, {"kind", "b"}, {"levels", "0.5,0.75,1"}}));
+  for (const char* bad : {"1", "2.5", "", "two", "99999999999"})
+    EXPECT_THROW(fields.apply({{"the_count", {bad}}}), InputError) << bad;
   EXPECT_THROW(fields.apply({{"kind", {"c"}}}), InputError);
   EXPECT_THROW(fields.apply({{"levels", {"nan"}}}), InputError);
 }

@@ -50,7 +50,9 @@ TEST(Betweenness, MatchesTheDefinition) {
     EXPECT_TRUE(rc::check([] {
       const int nodes = *rc::gen::inRange(3, 40);
       std::vector<Edge> edges(*rc::gen::inRange(0, 3 * nodes));
-      for (Edge& edge : edges) edge = {*rc::gen::resize(100, rc::gen::inRange(0, nodes)), *rc::gen::resize(100, rc::gen::inRange(0, nodes)), 1};
+      for (Edge& edge : edges)
+        edge = {*rc::gen::resize(100, rc::gen::inRange(0, nodes)), *rc::gen::resize(100, rc::gen::inRange(0, nodes)),
+                1};
       const Graph graph = graph_of(nodes, edges);
       const std::vector<double> expected = brute_betweenness(graph);
       const Betweenness found = betweenness(graph, nodes, {});
@@ -91,6 +93,18 @@ TEST(Neighbors, BreakTiesByIndex) {
   EXPECT_TRUE(std::ranges::equal(find_neighbors(points, 3, {}).index.row(1), Labels{0, 2, 3}));
 }
 
+TEST(Neighbors, StateTheirRecallWhenApproximate) {
+  const Matrix points = random_matrix(12000, 16, 1);
+  const Neighbors found = approximate_neighbors(points, 10, {});
+  const Neighbors exact = ExactIndex(points).search(rows_at(points, indices(500)), 11);
+  double right = 0;
+  for (std::size_t i = 0; i < 500; ++i) {
+    for (const std::int32_t neighbor : exact.index.row(i).subspan(1)) right += std::ranges::count(found.index.row(i), neighbor) == 1 ? 1 : 0;
+  }
+  EXPECT_GT(right / 5000, 0.97);
+  EXPECT_NEAR(found.recall.value_or(0), right / 5000, 0.02);
+}
+
 TEST(Partition, FindsPlantedGroups) {
   const Blobs planted = blobs(300, 6, 20, 2);
   const Graph graph = neighbor_graph(planted.points, 10);
@@ -106,7 +120,8 @@ TEST(Partition, ReachesACountAtAnyThreadCount) {
   const Graph graph = neighbor_graph(random_matrix(600, 5, 1), 10);
   std::array<Labels, 2> found;
   for (const int threads : {1, 2}) {
-    with_threads(threads * threads, [&] { found.at(threads - 1) = try_for_count(graph, Method::louvain, 18, 2, {}).partition.community; });
+    with_threads(threads * threads,
+                 [&] { found.at(threads - 1) = try_for_count(graph, Method::louvain, 18, 2, {}).partition.community; });
   }
   EXPECT_EQ(count_groups(found[0]), 18U);
   EXPECT_EQ(found[0], found[1]);

@@ -44,7 +44,8 @@ TEST(Csv, LetsNoUnclosedQuoteSwallowTheNextRow) {
 }
 
 TEST(Cells, GiveYearsInAnyUsualSpelling) {
-  for (const char* date : {"1999", "1999.0", "1999-03-04T10:00:00Z", "04/03/1999", "March 4, 1999", "19990304", "1,999", "36223", "1999.03"}) {
+  for (const char* date : {"1999", "1999.0", "1999-03-04T10:00:00Z", "04/03/1999", "March 4, 1999", "19990304", "1,999",
+                           "36223", "1999.03"}) {
     EXPECT_EQ(year_in(date), 1999) << date;
   }
   for (const char* date : {"", "4/3/99", "soon", "0", "123456789"}) EXPECT_FALSE(year_in(date)) << date;
@@ -55,7 +56,11 @@ TEST(Merging, DoesNotDependOnTheOrderOfRows) {
     std::vector<RowKey> keys(*rc::gen::inRange(1, 30));
     const auto few = rc::gen::resize(100, rc::gen::inRange<std::uint64_t>(0, 3));
     for (std::uint64_t i = 0; i < keys.size(); ++i) {
-      keys[i] = {.id = *rc::gen::element<std::string>("", "1", "2"), .title = *few, .artist = *few, .text = *few, .content = i};
+      keys[i] = {.id = *rc::gen::element<std::string>("", "1", "2"),
+                 .title = *few,
+                 .artist = *few,
+                 .text = *few,
+                 .content = i};
       keys[i].joins = keys[i].text == 0;
     }
     const auto songs_of = [&] {
@@ -78,9 +83,44 @@ TEST(Merging, DoesNotDependOnTheOrderOfRows) {
 }
 
 std::string mutated(std::string text, Random& random) {
-  static const Cells pieces{"\"", "\"\"", ",", ";", "\t", "\n", "\r", "\n\n", "[", "]", "{", "}", ":", "\\", "null", "[00:01.5]", "<0:1>", "(x9)",
-                            "[Chorus]", "[Verse", " Lyrics", "Embed", "You might also like", "&#", "&amp;", "<br>", "|", "é", "한", "\xFF",
-                            "\"lyrics\":", "\"title\":", "[[]]", "{}", "# newdoc", "See ", " LiveGet tickets as low as $", "…Read More"};
+  static const Cells pieces{"\"",
+                            "\"\"",
+                            ",",
+                            ";",
+                            "\t",
+                            "\n",
+                            "\r",
+                            "\n\n",
+                            "[",
+                            "]",
+                            "{",
+                            "}",
+                            ":",
+                            "\\",
+                            "null",
+                            "[00:01.5]",
+                            "<0:1>",
+                            "(x9)",
+                            "[Chorus]",
+                            "[Verse",
+                            " Lyrics",
+                            "Embed",
+                            "You might also like",
+                            "&#",
+                            "&amp;",
+                            "<br>",
+                            "|",
+                            "é",
+                            "한",
+                            "\xFF",
+                            "\"lyrics\":",
+                            "\"title\":",
+                            "[[]]",
+                            "{}",
+                            "# newdoc",
+                            "See ",
+                            " LiveGet tickets as low as $",
+                            "…Read More"};
   for (std::size_t edits = 1 + random.below(6); edits > 0; --edits) {
     const std::size_t at = random.below(text.size() + 1);
     const std::size_t kind = random.below(4);
@@ -95,11 +135,14 @@ std::string mutated(std::string text, Random& random) {
 TEST(Readers, SurviveDamagedInput) {
   const std::vector<std::pair<const char*, std::string>> samples{
       {"a.csv", "title,artist,lyrics,year\nA,B,\"one \"\"two\"\"\nthree\",1999\nC,D,four five,2000\n"},
-      {"a.json", R"({"name":"N","songs":[{"title":"A","album":{"name":"X"},"info":[{"year":1}],"lyrics":{"lines":["a b","c"]}}]})"},
+      {"a.json",
+       R"({"name":"N","songs":[{"title":"A","album":{"name":"X"},"info":[{"year":1}],"lyrics":{"lines":["a b","c"]}}]})"},
       {"a.json", R"({"2001":{"A":"one two three four"},"title":["a"],"columns":["lyrics"],"data":[["x y"]]})"},
       {"a.jsonl", "{\"title\":\"A\",\"lyrics\":\"a\"}\n{\"title\":[\"B\"],\"lyrics\":[\"b\"]}\n"},
       {"a.lrc", "[ti:A]\n[offset:5]\n[00:01.00][00:09]one <00:02.00> two\n[00:03.00]\n"},
-      {"a.txt", "3 ContributorsA Lyrics[Chorus x2]\nl'uno (x2)\n\n[Chorus]\nSee X LiveGet tickets as low as $1You might also like2Embed"},
+      {"a.txt",
+       "3 ContributorsA Lyrics[Chorus x2]\nl'uno (x2)\n\n[Chorus]\nSee X LiveGet tickets as low as $1You might also "
+       "like2Embed"},
       {"a.conllu", "# newdoc id = 1\n# text = Hi\n1\tHi\thi\tINTJ\t_\t_\t0\troot\t_\t_\n\n"}};
   const auto rounds = parse_number<std::size_t>(environment_variable("VERSELENS_FUZZ_ROUNDS")).value_or(4000);
   std::size_t rows = 0;
@@ -112,7 +155,8 @@ TEST(Readers, SurviveDamagedInput) {
         for (const Row& row : batch) {
           const Lyrics lyrics = lyrics_of(row);
           ASSERT_EQ(find_invalid_utf8(lyrics.text + lyrics.sections), std::string::npos) << *source.bytes;
-          for (const Line& line : describe_lines(lyrics)) (void)tag_line(line.text, detect_language(line.text, Words(line.text)));
+          for (const Line& line : describe_lines(lyrics))
+            (void)tag_line(line.text, detect_language(line.text, Words(line.text)));
           ++rows;
         }
       });

@@ -32,7 +32,9 @@ double relative_error(const LinearWeights& layer, const Matrix& rows, const Matr
   return std::sqrt(error / size);
 }
 
-LinearWeights random_layer() { return {.weights = random_matrix(128, 192, 3), .bias = Buffer<float>(128, 0.5F), .ends_in_gelu = true}; }
+LinearWeights random_layer() {
+  return {.weights = random_matrix(128, 192, 3), .bias = Buffer<float>(128, 0.5F), .ends_in_gelu = true};
+}
 
 TEST(NarrowProduct, IsExactUpToItsLimit) {
   on_each_target([] {
@@ -40,8 +42,10 @@ TEST(NarrowProduct, IsExactUpToItsLimit) {
     Random random(1, "signs");
     Grid<std::int8_t> weights(64, 128);
     Grid<std::uint8_t> rows(8, 128);
-    for (std::size_t i = 0; i < weights.values().size(); ++i) weights.values()[i] = i < 128 || random.below(2) == 0 ? 31 : -31;
-    for (std::size_t i = 0; i < rows.values().size(); ++i) rows.values()[i] = i < 128 || random.below(2) == 0 ? 160 : 96;
+    for (std::size_t i = 0; i < weights.values().size(); ++i)
+      weights.values()[i] = i < 128 || random.below(2) == 0 ? 31 : -31;
+    for (std::size_t i = 0; i < rows.values().size(); ++i)
+      rows.values()[i] = i < 128 || random.below(2) == 0 ? 160 : 96;
     Grid<std::int32_t> result(8, 64);
     NarrowProduct(weights, 128).multiply(rows.data(), 7, result.data());
     for (std::size_t r = 0; r < 7; ++r) {
@@ -67,7 +71,9 @@ TEST(Linear, MatchesTheFormulaInEachPrecision) {
   on_each_target([] {
     const LinearWeights layer = random_layer();
     const Matrix rows = random_matrix(kTileRows, 192, 4);
-    const auto error = [&](const std::unique_ptr<Linear>& linear) { return relative_error(layer, rows, apply(*linear, rows, 128)); };
+    const auto error = [&](const std::unique_ptr<Linear>& linear) {
+      return relative_error(layer, rows, apply(*linear, rows, 128));
+    };
     EXPECT_LT(error(make_fp32_linear(layer)), 1e-5);
     EXPECT_LT(error(make_bf16_linear(layer)), 4e-3);
     EXPECT_LT(error(make_int8_linear(layer, random_matrix(100, 192, 5), Int8Kernel::narrow)), 2e-2);
@@ -90,14 +96,17 @@ TEST(Linear, DoesNotOverflowOnInputsThatMatchTheWeights) {
     std::ranges::fill(layer.weights.values(), 1);
     Matrix rows(kTileRows, 128);
     std::ranges::fill(rows.values(), 3);
-    EXPECT_LT(relative_error(layer, rows, apply(*make_int8_linear(layer, Matrix(4, 128), Int8Kernel::narrow), rows, 64)), 0.04);
+    EXPECT_LT(
+        relative_error(layer, rows, apply(*make_int8_linear(layer, Matrix(4, 128), Int8Kernel::narrow), rows, 64)),
+        0.04);
   }
 }
 
 TEST(Linear, GivesARowTheSameResultAnywhereInATile) {
   const LinearWeights layer = random_layer();
   const Matrix rows = random_matrix(kTileRows, 192, 4);
-  for (const auto& linear : {make_fp32_linear(layer), make_bf16_linear(layer), make_int8_linear(layer, rows, best_int8_kernel())}) {
+  for (const auto& linear :
+       {make_fp32_linear(layer), make_bf16_linear(layer), make_int8_linear(layer, rows, best_int8_kernel())}) {
     const Matrix together = apply(*linear, rows, 128);
     for (std::size_t r = 0; r < kTileRows; ++r) {
       Matrix alone(kTileRows, 192);
@@ -127,7 +136,8 @@ void check_attention(std::size_t tokens, std::size_t heads, std::size_t hidden) 
       double sum = 0;
       double total = 0;
       for (std::size_t u = 0; u < tokens; ++u) {
-        const double score = dot(projections.row(t).subspan(i / size * size, size), projections.row(u).subspan(hidden + i / size * size, size));
+        const double score = dot(projections.row(t).subspan(i / size * size, size),
+                                 projections.row(u).subspan(hidden + i / size * size, size));
         const double weight = std::exp(score / std::sqrt(size));
         sum += weight * projections(u, 2 * hidden + i);
         total += weight;

@@ -1,5 +1,6 @@
 #include "stats/agreement.hpp"
 #include "stats/contrast.hpp"
+#include "stats/shares.hpp"
 #include "support.hpp"
 
 namespace vl {
@@ -28,7 +29,8 @@ TEST(Agreement, AveragesZeroOverEveryShuffle) {
 TEST(Contrast, IsCohensDWithoutAConfound) {
   std::vector<Observation> observations;
   observations.reserve(40);
-  for (int i = 0; i < 40; ++i) observations.push_back({.value = (i % 2) + (i < 20 ? 2.0 : 0.0), .in_group = i < 20, .unit = i});
+  for (int i = 0; i < 40; ++i)
+    observations.push_back({.value = (i % 2) + (i < 20 ? 2.0 : 0.0), .in_group = i < 20, .unit = i});
   const Contrast found = contrast(observations, 999, Random(1, "test"));
   EXPECT_NEAR(found.effect, 2 / std::sqrt(0.25 * 20 / 19), 1e-9);
   EXPECT_DOUBLE_EQ(found.p_value, 0.001);
@@ -46,12 +48,31 @@ TEST(Contrast, RejectsOneInTwentyDespiteLengthAndArtists) {
       const double centrality = random.normal();
       for (int song = 0; song < 6; ++song) {
         const double length = random.normal();
-        observations.push_back({length + style + random.normal(), length + centrality + random.normal() > 1.5, length, artist});
+        observations.push_back(
+            {length + style + random.normal(), length + centrality + random.normal() > 1.5, length, artist});
       }
     }
     rejected += contrast(observations, 199, random).p_value <= 0.05 ? 1 : 0;
   }
   EXPECT_NEAR(rejected, 15, 10);
+}
+
+TEST(Contrast, IgnoresWhatAStratumExplains) {
+  std::vector<Observation> observations;
+  observations.reserve(200);
+  for (int i = 0; i < 200; ++i) observations.push_back({.value = (i < 100 ? 5.0 : 0.0) + (i % 2), .in_group = i < 80 || i >= 180, .unit = i, .stratum = i / 100});
+  EXPECT_NEAR(contrast(observations, 99, Random(1, "test")).effect, 0, 1e-9);
+}
+
+TEST(Shares, WidenWhenUnitsGoTogether) {
+  Labels group(100, 1);
+  Labels blocks;
+  std::fill_n(group.begin(), 20, 0);
+  for (const std::int32_t item : indices(100)) blocks.push_back(item / 10);
+  const Share alone = clustered_shares(group, indices(100), 2)[0];
+  EXPECT_NEAR(alone.interval.low, 0.133, 1e-3);
+  EXPECT_NEAR(alone.interval.high, 0.289, 1e-3);
+  EXPECT_GT(clustered_shares(group, blocks, 2)[0].interval.high, 0.5);
 }
 
 TEST(Contrast, GivesNoNumberForTooFewUnits) {

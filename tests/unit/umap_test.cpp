@@ -13,7 +13,8 @@ namespace {
 std::size_t nearest_row(const Matrix& layout, std::span<const float> point, std::size_t except) {
   std::vector<float> squares(layout.rows());
   for (std::size_t i = 0; i < layout.rows(); ++i) {
-    for (std::size_t d = 0; d < point.size(); ++d) squares[i] += i == except ? 1e9F : (layout(i, d) - point[d]) * (layout(i, d) - point[d]);
+    for (std::size_t d = 0; d < point.size(); ++d)
+      squares[i] += i == except ? 1e9F : (layout(i, d) - point[d]) * (layout(i, d) - point[d]);
   }
   return std::ranges::min_element(squares) - squares.begin();
 }
@@ -39,7 +40,8 @@ TEST(Umap, KeepsGroupsApart) {
   on_each_target([&] {
     for (const std::size_t dimensions : {2, 3, 5}) {
       const Matrix layout = umap(planted.points, neighbors, {.dimensions = dimensions, .epochs = 60}, {});
-      for (std::size_t i = 0; i < 203; ++i) ASSERT_EQ(planted.label[nearest_row(layout, layout.row(i), i)], planted.label[i]);
+      for (std::size_t i = 0; i < 203; ++i)
+        ASSERT_EQ(planted.label[nearest_row(layout, layout.row(i), i)], planted.label[i]);
     }
   });
 }

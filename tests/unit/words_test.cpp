@@ -66,9 +66,11 @@ TEST(Lemmas, ComeFromTablesAndContext) {
 }
 
 TEST(Keyness, PrefersWordsOfSeveralAuthors) {
-  const std::vector<std::string_view> texts{"the sea oh", "the sea oh", "sea oh", "bob oh", "bob", "bob", "bob", "road", "road", "road", "road", "road"};
+  const std::vector<std::string_view> texts{"the sea oh", "the sea oh", "sea oh", "bob oh", "bob",  "bob",
+                                            "bob",        "road",       "road",   "road",   "road", "road"};
   const std::vector<std::string_view> languages(texts.size(), "en");
-  const auto words = key_words(label_words(texts, languages), Labels{0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1}, Labels{0, 1, 2, 3, 3, 3, 3, 4, 5, 6, 7, 8}, 5);
+  const auto words = key_words(label_words(texts, languages), Labels{0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1},
+                               Labels{0, 1, 2, 3, 3, 3, 3, 4, 5, 6, 7, 8}, 5);
   EXPECT_EQ(word_list(words[0], 5), "sea, bob");
   EXPECT_DOUBLE_EQ(words[0][0].keyness, 3 * std::log(3 / 1.75) - 3 + 1.75);
 }
@@ -95,7 +97,8 @@ TEST(Chunks, HoldEveryWordWithinTheLimit) {
     std::string song;
     int words = 0;
     for (int lines = *rc::gen::inRange(1, 30); lines > 0; --lines) {
-      for (int left = *rc::gen::inRange(1, 150); left > 0; --left) song += "w" + std::to_string(words++) + (left > 1 ? " " : "\n");
+      for (int left = *rc::gen::inRange(1, 150); left > 0; --left)
+        song += "w" + std::to_string(words++) + (left > 1 ? " " : "\n");
     }
     const auto count = [](std::string_view text) { return Words(text).size(); };
     const std::size_t capacity = *rc::gen::inRange(6, 200);

@@ -18,18 +18,20 @@ namespace {
 struct Metric {
   const char* column;
   const char* name;
+  const char* meaning;
   const char* more;
   const char* less;
   double (*of)(const LyricMetrics&);
 };
 
 constexpr std::array<Metric, 3> kMetrics{{
-    {"entropy", "Word entropy", "use more varied words", "use less varied words",
-     [](const LyricMetrics& m) { return m.entropy; }},
-    {"repeat_ratio", "Repeat ratio", "repeat more of their lines", "repeat fewer of their lines",
+    {"entropy", "Word entropy", "How varied a song's words are, in nats. It grows with length.",
+     "use more varied words", "use less varied words", [](const LyricMetrics& m) { return m.entropy; }},
+    {"repeat_ratio", "Repeat ratio", "The share of a song's lines that occur more than once.",
+     "repeat more of their lines", "repeat fewer of their lines",
      [](const LyricMetrics& m) { return m.repeat_ratio.value_or(NAN); }},
-    {"chorus_score", "Chorus score", "lean more on one line", "lean less on one line",
-     [](const LyricMetrics& m) { return m.chorus_score.value_or(NAN); }},
+    {"chorus_score", "Chorus score", "The commonest line's share of a song's lines.", "lean more on one line",
+     "lean less on one line", [](const LyricMetrics& m) { return m.chorus_score.value_or(NAN); }},
 }};
 
 struct Comparison {
@@ -74,9 +76,11 @@ std::string verdict(std::span<const Comparison> comparisons, const Options& opti
     if (one.level != options.bridge_quantile || std::isnan(found.effect)) continue;
     widest = std::fmax(widest, std::max(-found.interval.low, found.interval.high));
     if (one.adjusted >= kSignificance) continue;
-    differences.push_back(fmt::format("{} ({:+.2f} standard deviations, {}, adjusted {})",
-                                      found.effect > 0 ? one.metric->more : one.metric->less, found.effect,
-                                      interval_phrase(found.interval), p_phrase(one.adjusted)));
+    const std::string size =
+        differences.empty()
+            ? fmt::format("{:.2f} standard deviations, {}", found.effect, interval_phrase(found.interval))
+            : fmt::format("{:.2f}, from {:.2f} to {:.2f}", found.effect, found.interval.low, found.interval.high);
+    differences.push_back(fmt::format("{} ({})", found.effect > 0 ? one.metric->more : one.metric->less, size));
   }
   if (std::isnan(widest)) return "They are too few to compare with the others.";
   const char* others = options.controls ? "other songs of the same length" : "other songs, whatever their length";
@@ -110,8 +114,8 @@ void add_figures(const Network& network, const Options& options, std::span<const
     for (std::size_t i = 0; i < bridge.size(); ++i)
       roles[bridge[i] ? 1 : 0].values.push_back(values.emplace_back(metric.of(network.metrics[i])));
     if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) continue;
-    const std::string help = info().table("communities.songs")[metric.column].spec().help;
-    result.figures.push_back({metric.column, metric.name, help, histogram(values, metric.name)});
+
+    result.figures.push_back({metric.column, metric.name, metric.meaning, histogram(values, metric.name)});
     by_role.push_back(
         {fmt::format("bridge_{}", metric.column), fmt::format("{} of bridges", metric.name),
          "Boxes span the middle half of songs, and whiskers the middle 90%. Length is not held equal here.",

@@ -15,6 +15,7 @@ void describe(Fields& fields, Options& options) {
       .at_least(2)
       .at_most(500)
       .published("20");
+  describe_exact_neighbors(fields, options.exact_neighbors);
   fields.add("method", options.method, "How to find communities. Leiden's are always connected.")
       .one_of({"leiden", "louvain"})
       .published("louvain");
@@ -111,7 +112,7 @@ class Communities final : public Analysis {
   }
 
   void embed(const Corpus& corpus, VectorCache& cache) const override {
-    (void)song_space(corpus, options_.vectors, cache);
+    (void)corpus_vectors(corpus, options_.vectors, cache);
   }
 
   [[nodiscard]] Result run(const AnalysisInput& input) const override {

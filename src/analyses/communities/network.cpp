@@ -53,12 +53,13 @@ std::vector<bool> Network::bridges(double level) const {
 Network build_network(const AnalysisInput& input, const Options& options) {
   const Corpus& corpus = input.corpus;
   const Context& context = input.context;
-  Network network{.corpus = &corpus, .space = song_space(corpus, options.vectors, *input.vectors)};
+  Network network{.corpus = &corpus, .space = centred(corpus_vectors(corpus, options.vectors, *input.vectors), options.vectors)};
   const Matrix& vectors = network.space.vectors;
 
   const UmapOptions map_options;
   const std::size_t searched = std::max<std::size_t>(options.neighbors, map_options.neighbors - 1);
-  const Neighbors neighbors = find_neighbors(vectors, std::min(searched, corpus.size() - 1), context);
+  const Neighbors neighbors = song_neighbors(vectors, searched, options.exact_neighbors, context);
+  network.recall = neighbors.recall.value_or(NAN);
   const Neighbors linked = neighbors.nearest(options.neighbors);
   network.graph = union_graph(linked.index, linked.similarity);
   network.trials = find_trials(network.graph, options, context);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analyses/analysis.hpp"
+#include "analyses/neighbor_search.hpp"
 #include "analyses/song_vectors.hpp"
 #include "graph/betweenness.hpp"
 #include "graph/resolution.hpp"
@@ -14,6 +15,7 @@ namespace vl::communities {
 struct Options {
   SongVectorOptions vectors;
   int neighbors = 15;
+  int exact_neighbors = 20000;
   std::string method = "leiden";
   int count = 0;
   double resolution = 0;
@@ -36,6 +38,8 @@ struct Network {
   const Corpus* corpus = nullptr;
   SongSpace space;
   Graph graph;
+  /// Of the neighbour search; NaN when it was exact.
+  double recall = 0;
   /// Every resolution tried, and the place of the one chosen.
   std::vector<Trial> trials;
   std::size_t chosen = 0;

@@ -24,7 +24,7 @@ Table portraits(Network& network) {
   const auto members = members_of(network.community());
   Table table = info().table("communities.communities");
   for (std::size_t c = 0; c < members.size(); ++c) {
-    network.labels.push_back(words[c].empty() ? song_name(corpus[typical[c].front()]) : word_list(words[c], 3));
+    network.labels.push_back(words[c].empty() ? song_name(corpus[typical[c].front()]) : label_of(words[c]));
     const Commonest script = commonest(scripts, members[c]);
     const Commonest genre = commonest(genres, members[c]);
     table.add_row({c, network.labels[c], members[c].size(), network.trial().stability[c], word_list(words[c], 10),
@@ -78,7 +78,7 @@ void add_methods(const Network& network, const Options& options, const Encoder& 
       "is adjusted mutual information.",
       describe_song_vectors(options.vectors, encoder), options.neighbors, with_commas(network.graph.edges().size()),
       options.method == "leiden" ? "Leiden" : "Louvain", network.trial().partition.resolution,
-      choice_of_resolution(network, options), network.trial().partition.modularity));
+      choice_of_resolution(network, options), network.trial().partition.modularity) + describe_recall(network.recall));
   result.methods.emplace_back(
       "Key words are ranked by the log-likelihood ratio of the songs that hold them against the whole corpus, without "
       "stop words and "

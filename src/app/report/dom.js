@@ -38,7 +38,12 @@ function download(name, type, content) {
  * @returns {string}
  */
 function searchable(text) {
-  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase().trim();
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC")
+    .toLowerCase()
+    .trim();
 }
 
 /**

@@ -3,7 +3,12 @@
 
 /** @type {any} */
 const plotly = Reflect.get(window, "Plotly");
-const PLOT_CONFIG = { responsive: true, displaylogo: false, showSendToCloud: false, modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"] };
+const PLOT_CONFIG = {
+  responsive: true,
+  displaylogo: false,
+  showSendToCloud: false,
+  modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"],
+};
 const HIGHLIGHTS = ["#111418", "#d1204a", "#0a58ca", "#e08a00"];
 const MOST_NAMED = 12;
 const hasWebGl = document.createElement("canvas").getContext("webgl") !== null;
@@ -52,7 +57,9 @@ function placedSongs() {
   const holder = document.querySelector("#placed details");
   if (!holder) return [];
   /** @type {Record<string, any[]>} */
-  const { x, y, title } = Object.fromEntries(dataOf(holder).columns.map((/** @type {Column} */ c) => [c.name, c.values]));
+  const { x, y, title } = Object.fromEntries(
+    dataOf(holder).columns.map((/** @type {Column} */ c) => [c.name, c.values]),
+  );
   return x.flatMap((_, row) => {
     const name = title[row] ?? `row ${row + 1}`;
     return x[row] === null ? [] : [{ x: x[row], y: y[row], title: name, text: escapedForPlotly(name), artist: "" }];
@@ -68,11 +75,21 @@ function placedSongs() {
 function makeSearchable(canvas, plot, placed) {
   /** @type {Point[]} */
   const points = plot.data.flatMap((trace) =>
-    trace.customdata.map((/** @type {string[]} */ [title, artist], /** @type {number} */ i) => ({ x: trace.x[i], y: trace.y[i], text: trace.text[i], title, artist })),
+    trace.customdata.map((/** @type {string[]} */ [title, artist], /** @type {number} */ i) => ({
+      x: trace.x[i],
+      y: trace.y[i],
+      text: trace.text[i],
+      title,
+      artist,
+    })),
   );
   const keys = points.map((point) => ({ title: searchable(point.title), artist: searchable(point.artist) }));
   const artists = [...new Set(points.map((point) => point.artist))].filter(Boolean).sort();
-  const list = element("datalist", { id: `artists-${canvas.id}` }, artists.map((value) => element("option", { value })));
+  const list = element(
+    "datalist",
+    { id: `artists-${canvas.id}` },
+    artists.map((value) => element("option", { value })),
+  );
   const status = element("span", { className: "status", role: "status" });
   const songBox = searchBox("Find a song or artist", update);
   const artistBox = searchBox("Highlight artists, parted by ;", update);
@@ -87,7 +104,11 @@ function makeSearchable(canvas, plot, placed) {
       traces.push(highlight(name, found, HIGHLIGHTS[(counts.length - 1) % HIGHLIGHTS.length], "circle"));
     };
     const wanted = searchable(songBox.value);
-    if (wanted) add(`“${songBox.value}”`, points.filter((_, i) => `${keys[i].title}\n${keys[i].artist}`.includes(wanted)));
+    if (wanted)
+      add(
+        `“${songBox.value}”`,
+        points.filter((_, i) => `${keys[i].title}\n${keys[i].artist}`.includes(wanted)),
+      );
     for (const name of artistBox.value.split(";").filter(searchable)) {
       const artist = searchable(name);
       const exact = points.filter((_, i) => keys[i].artist === artist);
@@ -110,34 +131,41 @@ function makeSearchable(canvas, plot, placed) {
 async function saveAsSvg(canvas, name) {
   const size = { width: canvas.clientWidth, height: canvas.clientHeight };
   const figure = { data: asVectors(canvas.data), layout: canvas.layout };
-  download(`${name}.svg`, "image/svg+xml", await plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size }));
+  download(
+    `${name}.svg`,
+    "image/svg+xml",
+    await plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size }),
+  );
 }
 
 /** @returns {Promise<void>} */
 async function drawFigures() {
-const figures = [...document.querySelectorAll("figure")].map((figure, index) => {
-  /** @type {Plot} */
-  const plot = dataOf(figure);
-  const canvas = element("div", { id: `plot-${index}` });
-  const onclick = () => saveAsSvg(canvas, figure.dataset.name ?? "figure");
-  canvas.style.height = `${plot.layout.height}px`;
-  figure.classList.toggle("wide", Boolean(plot.layout.meta));
-  figure.querySelector("h3")?.after(element("button", { onclick, title: "Download this figure as SVG" }, ["SVG"]), canvas);
-  return { plot, canvas };
-});
-let placed = placedSongs();
-for (const { plot, canvas } of figures) {
-  const isMap = plot.layout.meta?.kind === "map";
-  if (!hasWebGl) plot.data = asVectors(plot.data);
-  if (isMap && canvas.clientWidth < 700) plot.layout.showlegend = false;
-  await plotly.newPlot(canvas, plot.data, plot.layout, { ...PLOT_CONFIG, displayModeBar: isMap && "hover" });
-  if (isMap) {
-    makeSearchable(canvas, plot, placed);
-    placed = []; // Their coordinates belong to the first map.
+  const figures = [...document.querySelectorAll("figure")].map((figure, index) => {
+    /** @type {Plot} */
+    const plot = dataOf(figure);
+    const canvas = element("div", { id: `plot-${index}` });
+    const onclick = () => saveAsSvg(canvas, figure.dataset.name ?? "figure");
+    canvas.style.height = `${plot.layout.height}px`;
+    if (plot.layout.meta) figure.className = "wide";
+    else if (plot.layout.height > 520) figure.className = "tall";
+    figure
+      .querySelector("h3")
+      ?.after(element("button", { onclick, className: "save", title: "Download this figure as SVG" }, ["SVG"]), canvas);
+    return { plot, canvas };
+  });
+  let placed = placedSongs();
+  for (const { plot, canvas } of figures) {
+    const isMap = plot.layout.meta?.kind === "map";
+    if (!hasWebGl) plot.data = asVectors(plot.data);
+    if (isMap && canvas.clientWidth < 700) plot.layout.showlegend = false;
+    await plotly.newPlot(canvas, plot.data, plot.layout, { ...PLOT_CONFIG, displayModeBar: isMap && "hover" });
+    if (isMap) {
+      makeSearchable(canvas, plot, placed);
+      placed = []; // Their coordinates belong to the first map.
+    }
+    await new Promise((resume) => setTimeout(resume)); // Lets the page show and scroll meanwhile.
   }
-  await new Promise((resume) => setTimeout(resume)); // Lets the page show and scroll meanwhile.
-}
-document.body.dataset.ready = "true";
+  document.body.dataset.ready = "true";
 }
 
 drawFigures();

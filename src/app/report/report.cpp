@@ -8,6 +8,7 @@
 #include "core/strings.hpp"
 #include "table/parquet.hpp"
 #include "table/print.hpp"
+#include "text/slurs.hpp"
 
 namespace vl {
 namespace embedded {
@@ -70,8 +71,8 @@ std::string table_block(const TableSpec& spec, const Table& table, bool open) {
 std::string settings_table(const std::map<std::string, std::string>& settings, const std::string& prefix = "") {
   std::string rows;
   for (const auto& [name, value] : settings) {
-    // A model's source can be a path on the author's machine.
-    if (!value.empty() && name != "source")
+    // These can be paths on the author's machine.
+    if (!value.empty() && name != "source" && name != "vectors")
       rows += fmt::format("<div><dt>{}{}</dt><dd>{}</dd></div>", prefix, name, html(value));
   }
   return rows;
@@ -80,6 +81,7 @@ std::string settings_table(const std::map<std::string, std::string>& settings, c
 struct Parts {
   std::string contents;
   std::string findings;
+  std::string placed;
   std::string sections;
   std::string descriptions;
   std::string methods;
@@ -146,10 +148,11 @@ std::string inputs_sentence(const CorpusManifest& corpus) {
 
 }  // namespace
 
-std::string render_report(const Study& study, const std::string& run, const Table& placed) {
+std::string render_report(const Study& study, const RunOptions& options, const Table& placed) {
+  const std::string& run = options.run;
   const auto held = study.lock();
   const CorpusManifest corpus = read_corpus_manifest(study.corpus_folder());
-  Parts parts;
+  Parts parts{.placed = table_block({.name = "placed", .help = "New songs, starred on the map."}, placed, true)};
   for (const auto& analysis : all_analyses()) {
     const AnalysisInfo& info = analysis->info();
     const auto saved = SavedResult::find(study.result_folder(run, info.name));
@@ -161,6 +164,9 @@ std::string render_report(const Study& study, const std::string& run, const Tabl
           "again.</p>\n",
           html(info.title), info.name);
     }
+  }
+  for (std::string* part : {&parts.findings, &parts.sections, &parts.descriptions, &parts.placed, &parts.methods}) {
+    if (!options.show_slurs) *part = mask_slurs(std::move(*part));
   }
   if (parts.findings.empty()) parts.findings = "<p>No analysis has been run yet.</p>";
   const std::string folder = std::filesystem::canonical(study.folder()).filename().string();
@@ -183,23 +189,24 @@ std::string render_report(const Study& study, const std::string& run, const Tabl
       fmt::arg("title", html(run.empty() ? folder : folder + ", " + run)), fmt::arg("css", embedded::report_css),
       fmt::arg("summary", html(corpus.summary())), fmt::arg("contents", parts.contents),
       fmt::arg("findings", parts.findings),
-      fmt::arg("placed", table_block({.name = "placed", .help = "New songs, starred on the map."}, placed, true)),
+      fmt::arg("placed", parts.placed),
       fmt::arg("sections", parts.sections), fmt::arg("descriptions", parts.descriptions),
-      fmt::arg("inputs", html(inputs_sentence(corpus))), fmt::arg("methods", parts.methods),
+      fmt::arg("inputs", html(inputs_sentence(corpus)) + (options.show_slurs ? "" : " Slurs are masked throughout this report.")), fmt::arg("methods", parts.methods),
       fmt::arg("plotly", embedded::plotly_js), fmt::arg("dom", embedded::dom_js),
       fmt::arg("tables", embedded::tables_js), fmt::arg("figures", embedded::figures_js));
 }
 
 Path report_file(const Study& study, const std::string& run) { return study.run_folder(run) / "report.html"; }
 
-Path write_report(const Study& study, const std::string& run) {
-  write_file(report_file(study, run), {render_report(study, run)});
-  return report_file(study, run);
+Path write_report(const Study& study, const RunOptions& options) {
+  Path file = report_file(study, options.run);
+  write_file(file, {render_report(study, options)});
+  return file;
 }
 
 void refresh_reports(const Study& study) {
   for (const std::string& run : study.runs()) {
-    if (exists(report_file(study, run))) write_report(study, run);
+    if (exists(report_file(study, run))) write_report(study, {.run = run});
   }
 }
 

@@ -82,7 +82,9 @@ function drawTable(holder) {
     first = from;
     back.disabled = from === 0;
     next.disabled = from + PAGE_ROWS >= rows.length;
-    status.textContent = page.length ? `${from + 1}–${from + page.length} of ${rows.length.toLocaleString("en")}` : "No rows";
+    status.textContent = page.length
+      ? `${from + 1}–${from + page.length} of ${rows.length.toLocaleString("en")}`
+      : "No rows";
   }
 
   /** @param {number} index */
@@ -96,10 +98,14 @@ function drawTable(holder) {
   }
 
   const paging = order.length > PAGE_ROWS ? [filter, back, next, status] : [];
-  holder.querySelector("summary")?.after(
-    element("div", { className: "controls" }, [element("button", { onclick: save }, ["Download CSV"]), ...paging]),
-    element("div", { className: "scroll" }, [element("table", {}, [element("thead", {}, [element("tr", {}, headings)]), body])]),
-  );
+  holder
+    .querySelector("summary")
+    ?.after(
+      element("div", { className: "controls" }, [element("button", { onclick: save }, ["Download CSV"]), ...paging]),
+      element("div", { className: "scroll" }, [
+        element("table", {}, [element("thead", {}, [element("tr", {}, headings)]), body]),
+      ]),
+    );
   show(0);
 }
 

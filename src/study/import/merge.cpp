@@ -19,6 +19,13 @@ std::uint64_t name_digest(std::string_view cell) {
   return name.empty() ? 0 : digest_of(name).low;
 }
 
+/// Where lines break does not make another song.
+std::string flattened(std::string_view lyrics) {
+  std::string text = replace_all(lyrics, "\n\n", "\n");
+  std::ranges::replace(text, '\n', ' ');
+  return text;
+}
+
 Digest name_of(const RowKey& key) { return Hasher().add(key.artist).add(key.title).digest(); }
 
 Digest whole_of(const RowKey& key) { return Hasher().add(key.artist).add(key.title).add(key.text).digest(); }
@@ -124,8 +131,7 @@ RowKey key_of(const CleanRow& clean, int round) {
              .set_aside = row.set_aside};
   if (clean.lyrics.status != Status::missing) {
     key.text =
-        digest_of(clean.lyrics.status == Status::ok ? collapse_spaces(clean.lyrics.text) : row.fields[Role::lyrics])
-            .low;
+        digest_of(clean.lyrics.status == Status::ok ? flattened(clean.lyrics.text) : row.fields[Role::lyrics]).low;
   }
   Hasher content;
   for (const std::string& field : row.fields.values) content.add(field);

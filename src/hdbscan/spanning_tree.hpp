@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "hdbscan/kd_tree.hpp"
+
+namespace vl {
+
+struct Link {
+  double square = 0;
+  std::int32_t a = 0;
+  std::int32_t b = 0;
+  auto operator<=>(const Link&) const = default;
+};
+
+/// The minimum spanning tree under mutual reachability, the largest of two points' distance and their core
+/// distances, shortest link first. All distances are squared.
+[[nodiscard]] std::vector<Link> spanning_tree(const KdTree& tree, std::span<const double> core);
+
+}  // namespace vl
