@@ -1,4 +1,4 @@
-add_layer(core PRIVATE TBB::tbb PkgConfig::xxhash)
+add_layer(core PRIVATE highway TBB::tbb PkgConfig::xxhash)
 target_link_libraries(vl_core PUBLIC fmt::fmt)
 target_compile_definitions(vl_core PUBLIC VERSELENS_VERSION="${PROJECT_VERSION}")
 

@@ -1,22 +1,9 @@
 #include "core/matrix.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numeric>
 
 namespace vl {
-
-float dot(std::span<const float> a, std::span<const float> b) {
-  // Independent partial sums let the compiler vectorise without reordering any of them.
-  std::array<float, 16> partial{};
-  std::size_t i = 0;
-  for (; i + partial.size() <= a.size(); i += partial.size()) {
-    for (std::size_t lane = 0; lane < partial.size(); ++lane) partial[lane] += a[i + lane] * b[i + lane];
-  }
-  for (; i < a.size(); ++i) partial[0] += a[i] * b[i];
-  return std::accumulate(partial.begin(), partial.end(), 0.0F);
-}
 
 void add_scaled(std::span<float> target, std::span<const float> source, float scale) {
   for (std::size_t i = 0; i < target.size(); ++i) target[i] += scale * source[i];

@@ -60,9 +60,11 @@ WordCorpus label_words(std::span<const std::string_view> texts, std::span<const 
       corpus.words.size(),
       [&](std::size_t id) { return is_filler(corpus.words[id]) ? ~LanguageSet{0} : stop_languages(corpus.words[id]); },
       4096);
+  // Songs in any language borrow English, and words in a script of their own cannot be mistaken.
+  const LanguageSet everywhere = language_set("en") | language_set("ko") | language_set("ja") | language_set("zh");
   parallel_runs(texts.size(), 256, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const LanguageSet spoken = language_set(languages[i]) | language_set("en") | language_set("ko");
+      const LanguageSet spoken = language_set(languages[i]) | everywhere;
       auto& ids = corpus.texts[i];
       std::erase_if(ids, [&](std::int32_t id) { return (stops[id] & spoken) != 0; });
       std::ranges::sort(ids);

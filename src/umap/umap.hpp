@@ -18,7 +18,8 @@ struct UmapOptions {
   double min_distance = 0.1;
   /// 0 means 500 for up to 10,000 points, and 200 above.
   std::size_t epochs = 0;
-  std::size_t negatives = 5;
+  /// Points that push back for each pull. umap-learn has 5; 7 keeps neighbourhoods truer in two dimensions.
+  std::size_t negatives = 7;
 };
 
 /// Lays vectors out by cosine distance. `neighbors` lists each one's nearest others, at least

@@ -84,7 +84,7 @@ void add_methods(const Network& network, const Options& options, const Encoder& 
       "stop words and "
       "vocables; words of at least three artists come first. The map is a two-dimensional UMAP of the song vectors (15 "
       "neighbours, "
-      "minimum distance 0.1, cosine), and nothing was measured on it.");
+      "minimum distance 0.1, 7 negative samples, cosine), and nothing was measured on it.");
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace vl::topics {
 inline UmapOptions map_layout(const FitOptions& options) { return {.neighbors = static_cast<std::size_t>(options.neighbors)}; }
 
 inline UmapOptions density_layout(const FitOptions& options) {
-  return {.neighbors = static_cast<std::size_t>(options.neighbors), .dimensions = 5, .min_distance = 0};
+  return {.neighbors = static_cast<std::size_t>(options.neighbors), .dimensions = 5, .min_distance = 0, .negatives = 5};
 }
 
 inline HdbscanOptions density_clusters(const FitOptions& options) {

@@ -47,7 +47,7 @@ std::vector<Trend> find_trends(const Topics& topics, const Grouping& genres, con
   return trends;
 }
 
-std::string trend_finding(const Topics& topics, std::span<const Trend> trends) {
+std::string trend_finding(const Topics& topics, std::span<const Trend> trends, bool has_genres) {
   std::array<std::vector<std::string>, 2> moved;
   for (const Trend& trend : trends) {
     auto& side = moved.at(trend.contrast.effect > 0 ? 1 : 0);
@@ -56,8 +56,8 @@ std::string trend_finding(const Topics& topics, std::span<const Trend> trends) {
   std::vector<std::string> clauses;
   if (!moved[1].empty()) clauses.push_back("rises are in " + in_prose(moved[1]));
   if (!moved[0].empty()) clauses.push_back("declines are in " + in_prose(moved[0]));
-  if (clauses.empty()) return "No topic reliably rises or declines over time, once genre is held equal.";
-  return fmt::format("With genre held equal, the clearest {}{}.", clauses[0], clauses.size() > 1 ? "; the clearest " + clauses[1] : "");
+  if (clauses.empty()) return fmt::format("No topic reliably rises or declines over time{}.", has_genres ? ", once genre is held equal" : "");
+  return fmt::format("{} clearest {}{}.", has_genres ? "With genre held equal, the" : "The", clauses[0], clauses.size() > 1 ? "; the clearest " + clauses[1] : "");
 }
 
 /// By period and topic. Periods without songs have no shares.
@@ -116,7 +116,7 @@ void describe_time(const Topics& topics, const Options& options, const Context& 
   for (const auto& [topic, found, adjusted] : trends) {
     trend_table.add_row({topic, topics.labels[topic], found.group_mean, found.effect, found.interval.low, found.interval.high, found.p_value, adjusted});
   }
-  if (std::ranges::any_of(trends, [](const Trend& trend) { return !std::isnan(trend.adjusted); })) result.findings.push_back(trend_finding(topics, trends));
+  if (std::ranges::any_of(trends, [](const Trend& trend) { return !std::isnan(trend.adjusted); })) result.findings.push_back(trend_finding(topics, trends, genres.names.size() > 1));
   if (periods.starts.size() > 1) result.figures.push_back(time_figure(topics, periods, units, trends));
   result.methods.push_back(fmt::format(
       "Shares of a period have Wilson intervals at the effective number of songs, given that they cluster by {0}. A topic's trend is the "

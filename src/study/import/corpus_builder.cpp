@@ -23,6 +23,12 @@ const Correction* correction_for(const Corrections& corrections, const MergedSon
   return found == corrections.end() ? nullptr : &found->second;
 }
 
+/// Whether its only name is a word such as Total.
+bool is_row_of_totals(const Row& row) {
+  const std::string names = ascii_lower(trim(row.fields[Role::id] + row.fields[Role::title] + row.fields[Role::artist]));
+  return names == "total" || names == "total:" || names == "totals" || names == "grand total" || names == "sum";
+}
+
 std::vector<std::string> unread_values(const Row& row) {
   std::vector<std::string> notes;
   const auto check = [&](Role role, const auto& parse, std::string_view what) {
@@ -71,9 +77,10 @@ void CorpusBuilder::add(std::vector<Row>& batch) {
 
     RowKey& key = keys_[first + i] = key_of(one, sources_.at(row.source).round);
     Origin& origin = origins_[first + i] = {.source = row.source, .number = row.number, .status = one.lyrics.status};
-    if (!key.set_aside && key.joins && key.id.empty() && key.title == 0 && key.text == 0) {
+    const bool is_total = is_row_of_totals(row);
+    if (!key.set_aside && key.text == 0 && (is_total || (key.id.empty() && key.title == 0))) {
       key.set_aside = true;
-      origin.notes = {"it has no lyrics, title or id"};
+      origin.notes = {is_total ? "it is a row of totals" : "it has no lyrics, title or id"};
     } else {
       origin.notes = unread_values(row);
       origin.lost_a_value = !origin.notes.empty();

@@ -19,9 +19,9 @@ std::uint64_t name_digest(std::string_view cell) {
   return name.empty() ? 0 : digest_of(name).low;
 }
 
-/// Where lines break does not make another song.
+/// Where lines break, or how apostrophes are typed, does not make another song.
 std::string flattened(std::string_view lyrics) {
-  std::string text = replace_all(lyrics, "\n\n", "\n");
+  std::string text = replace_all(replace_all(lyrics, "’", "'"), "\n\n", "\n");
   std::ranges::replace(text, '\n', ' ');
   return text;
 }

@@ -53,7 +53,7 @@ void TextInput::check_new_text() {
   }
   const std::string_view before = std::string_view(buffer_).substr(start_, end_ - start_ + std::min(invalid, null));
   throw EncodingError(
-      fmt::format("{} is not UTF-8 text (line {})", name_, line_ + std::ranges::count(before, '\n')),
+      fmt::format("{} is not UTF-8 text ({}line {})", name_, null < invalid ? "there is a null byte on " : "", line_ + std::ranges::count(before, '\n')),
       "Name its encoding, as in --encoding windows-1252 (Excel's CSV in western Europe and the Americas) "
       "or --encoding utf-16 (Excel's Unicode text), or save it as UTF-8.");
 }
@@ -67,9 +67,9 @@ std::optional<std::string_view> TextInput::next_line() {
   const std::string_view text = peek(kLongestRecord + 1);
   if (text.empty()) return std::nullopt;
   std::string_view line = text.substr(0, text.find('\n'));
+  line = line.substr(0, line.find('\r'));
   if (line.size() > kLongestRecord) refuse_length();
-  skip(std::min(text.size(), line.size() + 1));
-  if (line.ends_with('\r')) line.remove_suffix(1);
+  skip(std::min(text.size(), line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1)));
   return line;
 }
 
