@@ -6,7 +6,6 @@ channels:
 dependencies:
   - clang-tools 22.*
   - clang 22.* # Its headers, which clang-tidy needs.
-  - python 3.13.* # mypy reads the syntax of the Python that runs it.
   - ruff 0.16.*
   - mypy 2.*
   - biome 2.4.*

@@ -5,14 +5,15 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 BUILD = Path(__file__).resolve().parent.parent / "build/release"
+T = TypeVar("T")
 
 
-def timed[T](work: Callable[[], T], repeat: int = 1) -> tuple[float, T]:
+def timed(work: Callable[[], T], repeat: int = 1) -> tuple[float, T]:
     """The best time, and the last result."""
     seconds = []
     for _ in range(repeat):

@@ -25,10 +25,12 @@ Matrix as_matrix(const Values& values, std::size_t columns) {
 std::function<Matrix()> prepare(const std::string& stage, const Matrix& input, std::size_t number) {
   if (stage == "neighbors")
     return [&input, number] { return as_matrix(find_neighbors(input, number, {}).index.values(), number); };
-  if (stage == "approximate") return [&input, number] { return as_matrix(approximate_neighbors(input, number, {}).index.values(), number); };
+  if (stage == "approximate")
+    return [&input, number] { return as_matrix(approximate_neighbors(input, number, {}).index.values(), number); };
   if (stage == "hdbscan") return [&input, number] { return as_matrix(hdbscan(input, {number, number}).label, 1); };
   if (stage == "umap") {
-    const UmapOptions options{.dimensions = number, .min_distance = number == 2 ? 0.1 : 0, .negatives = number == 2 ? 7U : 5U};
+    const UmapOptions options{
+        .dimensions = number, .min_distance = number == 2 ? 0.1 : 0, .negatives = number == 2 ? 7U : 5U};
     return [&input, options] { return umap(input, find_neighbors(input, options.neighbors - 1, {}), options, {}); };
   }
   if (stage != "betweenness") throw std::invalid_argument("there is no stage " + stage);

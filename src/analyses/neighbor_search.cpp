@@ -9,7 +9,10 @@
 namespace vl {
 
 void describe_exact_neighbors(Fields& fields, int& most_exact) {
-  fields.add("exact_neighbors", most_exact, "Neighbours are exact up to this many songs. Above, they are approximate, and their recall is reported.").at_least(0);
+  fields
+      .add("exact_neighbors", most_exact,
+           "Neighbours are exact up to this many songs. Above, they are approximate, and their recall is reported.")
+      .at_least(0);
 }
 
 Neighbors song_neighbors(const Matrix& vectors, std::size_t count, int most_exact, const Context& context) {
@@ -18,7 +21,11 @@ Neighbors song_neighbors(const Matrix& vectors, std::size_t count, int most_exac
 }
 
 std::string describe_recall(double recall) {
-  return std::isnan(recall) ? "" : fmt::format(" The neighbour search was approximate, and found {:.1f}% of the true neighbours in a sample.", 100 * recall);
+  return std::isnan(recall)
+             ? ""
+             : fmt::format(
+                   " The neighbour search was approximate, and found {:.1f}% of the true neighbours in a sample.",
+                   100 * recall);
 }
 
 }  // namespace vl

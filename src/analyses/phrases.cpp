@@ -7,6 +7,8 @@
 namespace vl {
 
 std::string percent(double share) {
+  if (share > 0 && share < 0.001) return "under 0.1%";
+  if (share > 0.999 && share < 1) return "over 99.9%";
   const bool is_extreme = (share > 0 && share < 0.02) || (share > 0.99 && share < 1);
   return fmt::format("{:.{}f}%", 100 * share, is_extreme ? 1 : 0);
 }

@@ -209,16 +209,33 @@ std::string bar_panels(std::span<const Panel> panels) {
   constexpr std::size_t kAcross = 4;
   const std::size_t down = divide_up(panels.size(), kAcross);
   json data = json::array();
-  json layout{{"grid", {{"rows", down}, {"columns", kAcross}, {"pattern", "independent"}, {"xgap", 0.5}, {"ygap", 0.3}}},
-              {"margin", {{"t", 30}}}, {"height", 40 + 250 * down}, {"showlegend", false}, {"meta", {{"kind", "panels"}}}};
+  json layout{
+      {"grid", {{"rows", down}, {"columns", kAcross}, {"pattern", "independent"}, {"xgap", 0.5}, {"ygap", 0.3}}},
+      {"margin", {{"t", 30}}},
+      {"height", 40 + 250 * down},
+      {"showlegend", false},
+      {"meta", {{"kind", "panels"}}}};
   for (const Panel& panel : panels) {
     const std::string n = data.empty() ? "" : std::to_string(data.size() + 1);
-    data.push_back({{"type", "bar"}, {"orientation", "h"}, {"y", indices(panel.values.size())}, {"x", panel.values}, {"xaxis", "x" + n}, {"yaxis", "y" + n},
-                    {"marker", {{"color", colour(panel.colour)}}}, {"hovertemplate", "%{x:.3~r}<extra></extra>"}});
+    data.push_back({{"type", "bar"},
+                    {"orientation", "h"},
+                    {"y", indices(panel.values.size())},
+                    {"x", panel.values},
+                    {"xaxis", "x" + n},
+                    {"yaxis", "y" + n},
+                    {"marker", {{"color", colour(panel.colour)}}},
+                    {"hovertemplate", "%{x:.3~r}<extra></extra>"}});
     layout["xaxis" + n] = {{"nticks", 3}, {"gridcolor", "#e9e9e6"}};
     layout["yaxis" + n] = category_axis(panel.categories);
-    layout["annotations"].push_back({{"text", "<b>" + escaped(panel.title) + "</b>"}, {"xref", "x" + n + " domain"}, {"yref", "y" + n + " domain"},
-                                     {"x", 0.25}, {"y", 1}, {"xanchor", "center"}, {"yanchor", "bottom"}, {"showarrow", false}, {"font", {{"size", 12}}}});
+    layout["annotations"].push_back({{"text", "<b>" + escaped(panel.title) + "</b>"},
+                                     {"xref", "x" + n + " domain"},
+                                     {"yref", "y" + n + " domain"},
+                                     {"x", 0.25},
+                                     {"y", 1},
+                                     {"xanchor", "center"},
+                                     {"yanchor", "bottom"},
+                                     {"showarrow", false},
+                                     {"font", {{"size", 12}}}});
   }
   return plot(data, layout);
 }

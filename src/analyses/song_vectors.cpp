@@ -143,19 +143,23 @@ Matrix read_song_vectors(const Path& path, const Corpus& corpus) {
   const Matrix given = read_npy(path);
   const Column& status = corpus.column("status");
   std::vector<std::int32_t> sung_before{0};
-  for (std::size_t row = 0; row < status.size(); ++row) sung_before.push_back(sung_before.back() + (status[row].text() == "ok" ? 1 : 0));
+  for (std::size_t row = 0; row < status.size(); ++row)
+    sung_before.push_back(sung_before.back() + (status[row].text() == "ok" ? 1 : 0));
   const bool has_all = given.rows() == status.size();
   if ((!has_all && std::cmp_not_equal(given.rows(), sung_before.back())) || given.columns() < 2) {
-    throw InputError(fmt::format("{} is {} by {}, and the songs table has {}, {} with the status ok", path.string(), given.rows(), given.columns(),
-                                 counted(status.size(), "row"), with_commas(sung_before.back())),
-                     "Give one vector for each, in the order of that table.");
+    throw InputError(
+        fmt::format("{} is {} by {}, and the songs table has {}, {} with the status ok", path.string(), given.rows(),
+                    given.columns(), counted(status.size(), "row"), with_commas(sung_before.back())),
+        "Give one vector for each, in the order of that table.");
   }
   std::vector<std::int32_t> rows;
   rows.reserve(corpus.size());
   for (std::size_t i = 0; i < corpus.size(); ++i) {
     const auto vector = given.row(rows.emplace_back(has_all ? corpus.row_of(i) : sung_before[corpus.row_of(i)]));
     if (!std::isnormal(dot(vector, vector))) {
-      throw InputError(fmt::format("in {}, the vector of the song {} is zero or not a number", path.string(), corpus[i].id), "Mend it, or exclude the song in corrections.csv.");
+      throw InputError(
+          fmt::format("in {}, the vector of the song {} is zero or not a number", path.string(), corpus[i].id),
+          "Mend it, or exclude the song in corrections.csv.");
     }
   }
   return rows_at(given, rows);

@@ -55,7 +55,8 @@ void describe(Fields& fields, RunOptions& options) {
   fields.add("run", options.run, "Keeps results under this name, beside the main ones, or reads them from there.")
       .placeholder("NAME");
   fields.add("as_published", options.as_published, "Uses the papers' settings in place of our defaults.");
-  fields.add("show_slurs", options.show_slurs, "Spells slurs out in the report and in findings. Tables that `table` prints always do.");
+  fields.add("show_slurs", options.show_slurs,
+             "Spells slurs out in the report and in findings. Tables that `table` prints always do.");
 }
 
 Choices read_config(const Path& path, std::span<const std::string> general) {

@@ -21,14 +21,21 @@ const Schema& promised_columns() {
   return schema;
 }
 
+/// An encoder with the vectors that it has made, which analyses that share it need not make again.
+struct Embedder {
+  Embedder(const ResultManifest& result, const EncoderOptions& named, const Context& context)
+      : encoder(encoder_of(result, named, context)), cache({}, *encoder, context) {}
+
+  std::unique_ptr<Encoder> encoder;
+  VectorCache cache;
+};
+
 Table place_in(Analysis& analysis, const SavedResult& saved, std::span<const std::string_view> lyrics,
-               const RunOptions& options, Context context) {
+               VectorCache& cache, Context context) {
   Settings settings;
   for (const auto& [name, value] : saved.manifest().options) settings[name] = {value};
   analysis.fields().apply(settings);
   context.seed = parse_number<std::uint64_t>(saved.manifest().options.at("seed")).value_or(0);
-  const auto encoder = encoder_of(saved.manifest(), options.encoder, context);
-  VectorCache cache({}, *encoder, context);
   return analysis.place(saved, lyrics, cache, context);
 }
 
@@ -58,7 +65,7 @@ Table place_songs(const Study& study, std::span<const std::string> inputs, const
       column.add(values != nullptr && song.lyrics.status == Status::ok ? (*values)[next++] : Cell());
     table.add_column(std::move(column));
   };
-  bool any = false;
+  std::map<std::string, Embedder> embedders;
   for (const auto& analysis : all_analyses()) {
     const auto saved = analysis->can_place() ? current_result(study, options.run, analysis->info().name) : std::nullopt;
     if (!saved) continue;
@@ -66,13 +73,16 @@ Table place_songs(const Study& study, std::span<const std::string> inputs, const
       context.warn(fmt::format("new songs cannot be placed in {} made from your own vectors", analysis->info().name));
       continue;
     }
-    any = true;
-    const Table placed = place_in(*analysis, *saved, lyrics, options, context);
+    Embedder& embedder =
+        embedders.try_emplace(saved->manifest().model.at("digest"), saved->manifest(), options.encoder, context)
+            .first->second;
+    const Table placed = place_in(*analysis, *saved, lyrics, embedder.cache, context);
     for (const Column& column : placed.columns()) add_column(column.spec(), &column);
   }
-  if (!any) {
-    throw InputError("the study has no result to place songs in",
-                     fmt::format("First run: verselens communities {0}, or verselens topics {0}", study.folder().string()));
+  if (embedders.empty()) {
+    throw InputError(
+        "the study has no result to place songs in",
+        fmt::format("First run: verselens communities {0}, or verselens topics {0}", study.folder().string()));
   }
   for (const ColumnSpec& spec : promised_columns()) add_column(spec, nullptr);
   return table;

@@ -43,7 +43,8 @@ std::vector<Job> plan(const Analyses& analyses, const Corpus& corpus) {
 
 ResultManifest describe_job(const Job& job, const Corpus& corpus, const RunOptions& options) {
   const AnalysisInfo& info = job.analysis->info();
-  ResultManifest manifest{.analysis = info.name, .version = info.version,
+  ResultManifest manifest{.analysis = info.name,
+                          .version = info.version,
                           .verselens = VERSELENS_VERSION,
                           .corpus = corpus.manifest().digest,
                           .songs = corpus.size(),
@@ -58,7 +59,8 @@ ResultManifest describe_job(const Job& job, const Corpus& corpus, const RunOptio
                       {"prefix", model.prefix},       {"digest", job.encoder->digest().hex()}};
   }
   Hasher key = Hasher().add(manifest.verselens).add(info.version).add(manifest.corpus);
-  for (const Path& file : job.analysis->input_files()) key.add(manifest.inputs.emplace_back(digest_of(MappedFile(file).bytes()).hex()));
+  for (const Path& file : job.analysis->input_files())
+    key.add(manifest.inputs.emplace_back(digest_of(MappedFile(file).bytes()).hex()));
   for (const auto* settings : {&manifest.options, &manifest.model}) {
     for (const auto& [name, value] : *settings) key.add(name).add(value);
   }
@@ -87,7 +89,8 @@ Outcome run_job(const Job& job, const Study& study, const Corpus& corpus, const 
   if (!saved || !outcome.was_saved) {
     std::optional<VectorCache> cache;
     if (job.encoder != nullptr) cache.emplace(study.cache_folder(), *job.encoder, context);
-    const Result result = job.analysis->run({corpus, cache ? &*cache : nullptr, context, manifest, saved ? &*saved : nullptr});
+    const Result result =
+        job.analysis->run({corpus, cache ? &*cache : nullptr, context, manifest, saved ? &*saved : nullptr});
     saved = SavedResult::save(study, folder, manifest, result);
   }
   outcome.result = saved->manifest();

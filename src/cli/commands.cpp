@@ -51,7 +51,8 @@ void print_outcome(const Outcome& outcome, const RunOptions& options) {
     return;
   }
   print_result(fmt::format("\n{}{}\n", outcome.title, outcome.was_saved ? " (unchanged)" : ""));
-  for (const std::string& finding : outcome.result->findings) print_result(fmt::format("  - {}\n", options.show_slurs ? finding : mask_slurs(finding)));
+  for (const std::string& finding : outcome.result->findings)
+    print_result(fmt::format("  - {}\n", options.show_slurs ? finding : mask_slurs(finding)));
 }
 
 void run_analyze(const Arguments& arguments, const Context& context) {

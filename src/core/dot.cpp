@@ -23,7 +23,9 @@ namespace vl {
 
 HWY_EXPORT(dot);
 
-float dot(std::span<const float> a, std::span<const float> b) { return HWY_DYNAMIC_DISPATCH(dot)(a.data(), b.data(), a.size()); }
+float dot(std::span<const float> a, std::span<const float> b) {
+  return HWY_DYNAMIC_DISPATCH(dot)(a.data(), b.data(), a.size());
+}
 
 }  // namespace vl
 #endif

@@ -17,7 +17,8 @@ constexpr float kLeastWeight = 0.02F;
 Graph reweighted(const Graph& graph, std::span<const Labels> runs) {
   std::vector<Edge> edges = graph.edges();
   for (Edge& edge : edges) {
-    const auto kept = std::ranges::count_if(runs, [&](const Labels& run) { return run[edge.source] == run[edge.target]; });
+    const auto kept =
+        std::ranges::count_if(runs, [&](const Labels& run) { return run[edge.source] == run[edge.target]; });
     const float share = static_cast<float>(kept) / static_cast<float>(runs.size());
     edge.weight *= share * share + kLeastWeight;
   }
@@ -29,14 +30,18 @@ Graph reweighted(const Graph& graph, std::span<const Labels> runs) {
 Consensus consensus_partition(const Graph& graph, double resolution, const Context& context) {
   Progress progress(context, "Finding topics", kRuns + 3);
   const auto partition = [&](const Graph& weighted, double at, std::size_t index) {
-    Labels community = partition_graph(weighted, Method::leiden, at, Random(context.seed, "consensus", index).next(), 2).community;
+    Labels community =
+        partition_graph(weighted, Method::leiden, at, Random(context.seed, "consensus", index).next(), 2).community;
     progress.advance();
     return community;
   };
   const auto runs = parallel_map(kRuns, [&](std::size_t run) { return partition(graph, resolution, run); });
   const std::array parts{std::span(runs), std::span(runs).first(kRuns / 2), std::span(runs).last(kRuns / 2)};
   // The new weights part the communities by themselves, and the full resolution would split them further.
-  auto found = parallel_map(parts.size(), [&](std::size_t part) { return partition(reweighted(graph, parts.at(part)), std::max(resolution / 2, std::min(resolution, 1.0)), kRuns + part); });
+  auto found = parallel_map(parts.size(), [&](std::size_t part) {
+    return partition(reweighted(graph, parts.at(part)), std::max(resolution / 2, std::min(resolution, 1.0)),
+                     kRuns + part);
+  });
   return {.community = std::move(found[0]), .agreement = adjusted_mutual_information(found[1], found[2])};
 }
 

@@ -19,7 +19,8 @@ struct Partition {
 
 /// Groups nodes by weighted modularity; a higher resolution gives more groups. Leiden's groups are connected.
 /// A weight of zero or less counts as barely positive.
-[[nodiscard]] Partition partition_graph(const Graph& graph, Method method, double resolution, std::uint64_t seed, int leiden_passes = 3);
+[[nodiscard]] Partition partition_graph(const Graph& graph, Method method, double resolution, std::uint64_t seed,
+                                        int leiden_passes = 3);
 
 [[nodiscard]] double modularity(const Graph& graph, std::span<const std::int32_t> community);
 

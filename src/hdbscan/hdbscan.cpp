@@ -57,7 +57,8 @@ std::vector<Cluster> condense(const Dendrogram& tree, std::size_t smallest, Labe
     const std::int32_t cluster = home[node] = home[parent];
     const bool splits = tree.smaller[parent] >= smallest;
     if (tree.size[parent] < smallest || (!splits && tree.size[node] >= smallest)) continue;
-    clusters[cluster].stability += (tree.lambda[parent] - clusters[cluster].birth) * static_cast<double>(tree.size[node]);
+    clusters[cluster].stability +=
+        (tree.lambda[parent] - clusters[cluster].birth) * static_cast<double>(tree.size[node]);
     if (!splits) continue;
     clusters[cluster].is_leaf = false;
     home[node] = static_cast<std::int32_t>(clusters.size());
@@ -85,13 +86,17 @@ Labels choose(std::span<const Cluster> clusters, bool leaves) {
 }  // namespace
 
 Clustering hdbscan(const Matrix& points, const HdbscanOptions& options) {
-  if (options.min_cluster_size < 2 || points.rows() == 0 || !std::ranges::all_of(points.values(), [](float value) { return std::isfinite(value); })) {
+  if (options.min_cluster_size < 2 || points.rows() == 0 ||
+      !std::ranges::all_of(points.values(), [](float value) { return std::isfinite(value); })) {
     throw std::invalid_argument("HDBSCAN needs finite points, and clusters of at least 2");
   }
   const KdTree tree(points);
-  const auto core = parallel_map(points.rows(), [&](std::size_t i) { return tree.nearest(points.row(i), options.min_samples + 1).back().square; }, 256);
+  const auto core = parallel_map(
+      points.rows(), [&](std::size_t i) { return tree.nearest(points.row(i), options.min_samples + 1).back().square; },
+      256);
   Labels home;
-  const std::vector<Cluster> clusters = condense(dendrogram_of(spanning_tree(tree, core)), options.min_cluster_size, home);
+  const std::vector<Cluster> clusters =
+      condense(dendrogram_of(spanning_tree(tree, core)), options.min_cluster_size, home);
   const Labels chosen = choose(clusters, options.leaves);
 
   Clustering result{.reach = Matrix(points.rows(), 2)};
@@ -104,7 +109,8 @@ Clustering hdbscan(const Matrix& points, const HdbscanOptions& options) {
   return result;
 }
 
-Labels hdbscan_predict(const Matrix& points, const Clustering& clustering, const Matrix& queries, const HdbscanOptions& options) {
+Labels hdbscan_predict(const Matrix& points, const Clustering& clustering, const Matrix& queries,
+                       const HdbscanOptions& options) {
   const KdTree tree(points);
   const auto predict = [&](std::size_t q) {
     const auto nearest = tree.nearest(queries.row(q), 2 * options.min_samples);

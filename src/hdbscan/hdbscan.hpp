@@ -25,6 +25,7 @@ struct Clustering {
 [[nodiscard]] Clustering hdbscan(const Matrix& points, const HdbscanOptions& options);
 
 /// The cluster that each query would join, with the clustering held fixed.
-[[nodiscard]] Labels hdbscan_predict(const Matrix& points, const Clustering& clustering, const Matrix& queries, const HdbscanOptions& options);
+[[nodiscard]] Labels hdbscan_predict(const Matrix& points, const Clustering& clustering, const Matrix& queries,
+                                     const HdbscanOptions& options);
 
 }  // namespace vl

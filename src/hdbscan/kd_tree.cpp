@@ -24,7 +24,8 @@ KdTree::KdTree(const Matrix& points) : order_(indices(points.rows())) {
     }
     if (node.end - node.begin <= kLeafPoints) continue;
     const std::int32_t middle = (node.begin + node.end) / 2;
-    std::ranges::nth_element(members, members.begin() + (middle - node.begin), {}, [&](std::int32_t i) { return std::pair(points(i, widest), i); });
+    std::ranges::nth_element(members, members.begin() + (middle - node.begin), {},
+                             [&](std::int32_t i) { return std::pair(points(i, widest), i); });
     nodes_[n].left = static_cast<std::int32_t>(nodes_.size());
     nodes_.insert(nodes_.end(), {{.begin = node.begin, .end = middle}, {.begin = middle, .end = node.end}});
   }
@@ -62,7 +63,8 @@ void KdTree::search(std::span<const float> query, std::size_t node, std::size_t 
     }
     return;
   }
-  const auto [first, second] = std::minmax({Near{square_to_node(query, here.left), here.left}, Near{square_to_node(query, here.left + 1), here.left + 1}});
+  const auto [first, second] = std::minmax(
+      {Near{square_to_node(query, here.left), here.left}, Near{square_to_node(query, here.left + 1), here.left + 1}});
   for (const Near child : {first, second}) {
     if (is_wanted(child.square)) search(query, child.point, count, found);
   }

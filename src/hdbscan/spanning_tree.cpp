@@ -18,7 +18,11 @@ constexpr std::int32_t kMixed = -1;
 class Round {
  public:
   Round(const KdTree& tree, std::span<const double> core, std::vector<std::int32_t> component)
-      : tree_(&tree), core_(core), component_(std::move(component)), owner_(tree.nodes().size()), least_core_(owner_.size()) {
+      : tree_(&tree),
+        core_(core),
+        component_(std::move(component)),
+        owner_(tree.nodes().size()),
+        least_core_(owner_.size()) {
     for (std::size_t n = owner_.size(); n-- > 0;) {
       const KdTree::Node& node = tree.nodes()[n];
       if (node.left != 0) {

@@ -30,14 +30,17 @@ void sort_into_blocks(const Matrix& unit, std::span<std::int32_t> items, Random 
   for (int step = 0; step < kSteps; ++step) {
     std::vector<float> direction(unit.columns());
     for (std::size_t i = 0; i < items.size(); ++i) {
-      add_scaled(direction, unit.row(items[i]), i < half ? -1 / static_cast<float>(half) : 1 / static_cast<float>(items.size() - half));
+      add_scaled(direction, unit.row(items[i]),
+                 i < half ? -1 / static_cast<float>(half) : 1 / static_cast<float>(items.size() - half));
     }
     for (std::size_t i = 0; i < items.size(); ++i) ranked[i] = {dot(direction, unit.row(items[i])), items[i]};
     std::ranges::sort(ranked);
     for (std::size_t i = 0; i < items.size(); ++i) items[i] = ranked[i].second;
   }
   const std::uint64_t seed = random.next();
-  parallel_for(2, [&](std::size_t side) { sort_into_blocks(unit, side == 0 ? items.first(half) : items.subspan(half), Random(seed, "half", side)); });
+  parallel_for(2, [&](std::size_t side) {
+    sort_into_blocks(unit, side == 0 ? items.first(half) : items.subspan(half), Random(seed, "half", side));
+  });
 }
 
 Neighbors search_near_blocks(const Matrix& unit, std::size_t count, Progress& progress) {
@@ -63,13 +66,16 @@ Neighbors search_near_blocks(const Matrix& unit, std::size_t count, Progress& pr
     for (std::size_t block = 0; block < blocks.size(); ++block) {
       const std::size_t first = block * kBlockVectors;
       for (std::size_t start = 0; start < visitors[block].size(); start += kTileRows) {
-        const auto queries = std::span(visitors[block]).subspan(start, std::min(kTileRows, visitors[block].size() - start));
-        for (std::size_t row = 0; row < queries.size(); ++row) std::ranges::copy(unit.row(queries[row]), tile.row(row).begin());
+        const auto queries =
+            std::span(visitors[block]).subspan(start, std::min(kTileRows, visitors[block].size() - start));
+        for (std::size_t row = 0; row < queries.size(); ++row)
+          std::ranges::copy(unit.row(queries[row]), tile.row(row).begin());
         blocks[block].multiply(tile.data(), scores.data());
         for (std::size_t row = 0; row < queries.size(); ++row) {
           const std::size_t query = queries[row];
           if (query / kBlockVectors == block) scores(row, query - first) = kNever;
-          collect(scores.row(row).first(std::min(kBlockVectors, size - first)), first, found.similarity.row(query), found.index.row(query));
+          collect(scores.row(row).first(std::min(kBlockVectors, size - first)), first, found.similarity.row(query),
+                  found.index.row(query));
         }
       }
     }
@@ -81,7 +87,8 @@ Neighbors search_near_blocks(const Matrix& unit, std::size_t count, Progress& pr
 /// Tries, for each vector, those that two or more of its neighbours are linked to, and those that list it.
 Neighbors refined(const Matrix& unit, const Neighbors& before) {
   std::vector<std::vector<std::int32_t>> linked(unit.rows());
-  for (std::size_t i = 0; i < linked.size(); ++i) linked[i].assign(before.index.row(i).begin(), before.index.row(i).end());
+  for (std::size_t i = 0; i < linked.size(); ++i)
+    linked[i].assign(before.index.row(i).begin(), before.index.row(i).end());
   for (std::size_t rank = 0; rank < before.each(); ++rank) {
     for (std::int32_t i = 0; i < std::ssize(linked); ++i) {
       auto& links = linked[before.index(i, rank)];
@@ -99,7 +106,8 @@ Neighbors refined(const Matrix& unit, const Neighbors& before) {
         if (votes[other] >= 2) return;
         touched.push_back(other);
         votes[other] += weight;
-        if (votes[other] >= 2 && is_new) offer(dot(unit.row(i), unit.row(other)), other, after.similarity.row(i), after.index.row(i));
+        if (votes[other] >= 2 && is_new)
+          offer(dot(unit.row(i), unit.row(other)), other, after.similarity.row(i), after.index.row(i));
       };
       vote(static_cast<std::int32_t>(i), 2, false);
       for (std::size_t n = 0; n < linked[i].size(); ++n) vote(linked[i][n], 2, n >= before.each());
@@ -120,7 +128,8 @@ double measure_recall(const Matrix& vectors, const Neighbors& found, Random rand
   const Neighbors exact = ExactIndex(vectors).search(rows_at(vectors, sample), found.each() + 1);
   double right = 0;
   for (std::size_t i = 0; i < sample.size(); ++i) {
-    for (const float similarity : found.similarity.row(sample[i])) right += similarity >= exact.similarity.row(i).back() - 1e-6F ? 1 : 0;
+    for (const float similarity : found.similarity.row(sample[i]))
+      right += similarity >= exact.similarity.row(i).back() - 1e-6F ? 1 : 0;
   }
   return right / static_cast<double>(sample.size() * found.each());
 }
@@ -128,7 +137,8 @@ double measure_recall(const Matrix& vectors, const Neighbors& found, Random rand
 }  // namespace
 
 Neighbors approximate_neighbors(const Matrix& vectors, std::size_t count, const Context& context) {
-  if (vectors.rows() < kProbes * kBlockVectors || count > kProbes * kBlockVectors / 8) return find_neighbors(vectors, count, context);
+  if (vectors.rows() < kProbes * kBlockVectors || count > kProbes * kBlockVectors / 8)
+    return find_neighbors(vectors, count, context);
   Progress progress(context, "Finding neighbours", vectors.rows());
   Matrix unit = unit_rows(vectors);
   std::vector<std::int32_t> order = indices(unit.rows());

@@ -16,7 +16,8 @@ void collect(std::span<const float> scores, std::size_t first, std::span<float> 
     int better = 0;
     const float worst = best.back();
     for (const float score : run) better += score > worst ? 1 : 0;
-    for (std::size_t i = 0; better > 0 && i < run.size(); ++i) offer(run[i], static_cast<std::int32_t>(first + start + i), best, index);
+    for (std::size_t i = 0; better > 0 && i < run.size(); ++i)
+      offer(run[i], static_cast<std::int32_t>(first + start + i), best, index);
   }
 }
 

@@ -157,7 +157,7 @@ void HubRepository::resolve(const std::string& revision) {
 
 std::optional<Path> HubRepository::file(const std::string& name) const {
   if (!is_plain_path(name)) return std::nullopt;
-  const Path snapshot = folder_ / "snapshots" / commit_ / name;
+  Path snapshot = folder_ / "snapshots" / commit_ / name;
   const Path absent = folder_ / ".no_exist" / commit_ / name;
   if (exists(snapshot)) return snapshot;
   if (exists(absent)) return std::nullopt;

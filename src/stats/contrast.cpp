@@ -47,7 +47,8 @@ std::vector<Terms> terms_by_unit(std::span<const Observation> observations) {
   }
   const std::size_t band = std::max(kSmallestBand, sorted.size() / kMostBands);
   for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
-    const std::size_t last = std::ranges::upper_bound(sorted, sorted[begin].stratum, {}, &Observation::stratum) - sorted.begin();
+    const std::size_t last =
+        std::ranges::upper_bound(sorted, sorted[begin].stratum, {}, &Observation::stratum) - sorted.begin();
     end = begin + 2 * band > last ? last : begin + band;
     while (end < last && confound[end] == confound[end - 1]) ++end;
     for (auto* column : {&values, &membership}) {

@@ -18,7 +18,8 @@ Interval wilson(double share, double size) {
 
 }  // namespace
 
-std::vector<Share> clustered_shares(std::span<const std::int32_t> group, std::span<const std::int32_t> unit, std::size_t groups) {
+std::vector<Share> clustered_shares(std::span<const std::int32_t> group, std::span<const std::int32_t> unit,
+                                    std::size_t groups) {
   const auto units = members_of(numbered_by_size(unit));
   // Over units, with n a unit's items and k those in the group: the sums of k * k, k * n and n * n.
   std::vector<double> squares(groups);
@@ -46,7 +47,9 @@ std::vector<Share> clustered_shares(std::span<const std::int32_t> group, std::sp
     const double spread = squares[g] - 2 * share * crosses[g] + share * share * size_squares;
     // With nothing to estimate from, it assumes the worst: that each unit's items all go together.
     const bool is_estimable = count > 1 && share > 0 && share < 1;
-    const double effective = is_estimable ? share * (1 - share) * total * total * (count - 1) / (count * std::max(spread, 1e-9)) : total * total / size_squares;
+    const double effective = is_estimable
+                                 ? share * (1 - share) * total * total * (count - 1) / (count * std::max(spread, 1e-9))
+                                 : total * total / size_squares;
     shares[g].interval = wilson(share, std::clamp(effective, 1.0, total));
   }
   return shares;

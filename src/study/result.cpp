@@ -10,8 +10,8 @@
 namespace vl {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, name, title, caption, plot)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResultManifest, analysis, version, verselens, key, corpus, inputs, songs, options, model, tables,
-                                   files, findings, methods)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResultManifest, analysis, version, verselens, key, corpus, inputs, songs, options,
+                                   model, tables, files, findings, methods)
 
 std::optional<SavedResult> SavedResult::find(const Path& folder) {
   if (!exists(folder / "manifest.json")) return std::nullopt;

@@ -42,7 +42,7 @@ struct Converter {
 
   template <class Array>
   arrow::Status Visit(const Array& array) {  // NOLINT(readability-identifier-naming): Arrow calls it.
-    using ArrowType = typename Array::TypeClass;
+    using ArrowType = Array::TypeClass;
     for (std::int64_t i = 0; i < array.length(); ++i) {
       if (array.IsNull(i)) {
         column->add({});

@@ -35,7 +35,8 @@ struct Uses {
 };
 
 Uses list_uses(const WordCorpus& corpus, std::span<const std::int32_t> owner) {
-  Uses listed{.starts = std::vector<std::size_t>(corpus.words.size() + 2), .totals = std::vector<double>(count_groups(owner))};
+  Uses listed{.starts = std::vector<std::size_t>(corpus.words.size() + 2),
+              .totals = std::vector<double>(count_groups(owner))};
   for (const auto& text : corpus.texts) {
     for (const std::int32_t word : text) ++listed.starts[word + 2];
   }
@@ -58,7 +59,8 @@ class Ranking {
  public:
   Ranking(const WordIndex& words, const Uses& uses, std::size_t count)
       : words_(&words), totals_(uses.totals), count_(count), best_(totals_.size()), tally_(totals_.size()) {
-    mean_total_ = std::floor(std::accumulate(totals_.begin(), totals_.end(), 0.0) / static_cast<double>(totals_.size()));
+    mean_total_ =
+        std::floor(std::accumulate(totals_.begin(), totals_.end(), 0.0) / static_cast<double>(totals_.size()));
   }
 
   /// `uses` are all those of one term.
@@ -66,14 +68,19 @@ class Ranking {
     const double rarity = std::log(1 + mean_total_ / static_cast<double>(uses.size()));
     for (const Use use : uses) ++tally_[use.owner];
     for (const Use use : uses) {
-      if (tally_[use.owner] > 0) add(use.owner, {std::exchange(tally_[use.owner], 0) / totals_[use.owner] * rarity, first, second});
+      if (tally_[use.owner] > 0)
+        add(use.owner, {std::exchange(tally_[use.owner], 0) / totals_[use.owner] * rarity, first, second});
     }
   }
 
   void add(std::size_t owner, const Term& term) {
     std::vector<Term>& best = best_[owner];
     if (best.size() == count_ && term.score < best.back().score) return;
-    best.insert(std::ranges::upper_bound(best, term, [&](const Term& a, const Term& b) { return a.score == b.score ? text(a) < text(b) : a.score > b.score; }), term);
+    best.insert(std::ranges::upper_bound(best, term,
+                                         [&](const Term& a, const Term& b) {
+                                           return a.score == b.score ? text(a) < text(b) : a.score > b.score;
+                                         }),
+                term);
     if (best.size() > count_) best.pop_back();
   }
 
@@ -93,12 +100,14 @@ class Ranking {
 
 }  // namespace
 
-std::vector<std::vector<KeyWord>> class_tfidf(std::span<const std::string_view> texts, std::span<const std::int32_t> group, std::size_t count) {
+std::vector<std::vector<KeyWord>> class_tfidf(std::span<const std::string_view> texts,
+                                              std::span<const std::int32_t> group, std::size_t count) {
   WordCorpus corpus = index_words(texts.size(), [&](std::size_t i, const EmitWord& emit) {
     for (const std::string_view word : Words(texts[i], WordRule::scikit_learn)) emit(word);
   });
   std::vector<bool> is_stop;
-  for (std::size_t id = 0; id < corpus.words.size(); ++id) is_stop.push_back((stop_languages(corpus.words[id]) & language_set("scikit-learn")) != 0);
+  for (std::size_t id = 0; id < corpus.words.size(); ++id)
+    is_stop.push_back((stop_languages(corpus.words[id]) & language_set("scikit-learn")) != 0);
   for (auto& text : corpus.texts) std::erase_if(text, [&](std::int32_t id) { return is_stop[id]; });
   Labels owner(group.begin(), group.end());
   std::ranges::replace(owner, -1, static_cast<std::int32_t>(count_groups(group)));
@@ -114,7 +123,8 @@ std::vector<std::vector<KeyWord>> class_tfidf(std::span<const std::string_view> 
       parts[part].score(uses, word, kNone);
       std::ranges::sort(uses, {}, &Use::next);
       while (!uses.empty()) {
-        const std::size_t same = std::ranges::find_if(uses, [&](const Use& use) { return use.next != uses[0].next; }) - uses.begin();
+        const std::size_t same =
+            std::ranges::find_if(uses, [&](const Use& use) { return use.next != uses[0].next; }) - uses.begin();
         if (uses[0].next != kNone) parts[part].score(uses.first(same), word, uses[0].next);
         uses = uses.subspan(same);
       }
@@ -125,7 +135,8 @@ std::vector<std::vector<KeyWord>> class_tfidf(std::span<const std::string_view> 
     for (const Ranking& part : std::span(parts).subspan(1)) {
       for (const Term& term : part.best()[c]) parts[0].add(c, term);
     }
-    for (const Term& term : parts[0].best()[c]) terms[c].push_back({.word = parts[0].text(term), .keyness = term.score});
+    for (const Term& term : parts[0].best()[c])
+      terms[c].push_back({.word = parts[0].text(term), .keyness = term.score});
   }
   return terms;
 }

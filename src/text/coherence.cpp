@@ -43,7 +43,8 @@ Grid<double> Cooccurrence::associations(std::span<const KeyWord> words) const {
       for (std::size_t i = 0; i < bits.columns(); ++i) both += std::popcount(bits(a, i) & bits(b, i));
       const double joint = both / texts;
       const double extreme = both == 0 ? -1 : 1;
-      result(a, b) = result(b, a) = both == 0 || joint == 1 ? extreme : std::log(joint / (shares[a] * shares[b])) / -std::log(joint);
+      result(a, b) = result(b, a) =
+          both == 0 || joint == 1 ? extreme : std::log(joint / (shares[a] * shares[b])) / -std::log(joint);
     }
   }
   return result;
@@ -57,19 +58,24 @@ double Cooccurrence::coherence(std::span<const KeyWord> words) const {
   });
   if (known.size() < 2) return NAN;
   const Grid<double> all = associations(known);
-  return std::accumulate(all.values().begin(), all.values().end(), 0.0) / static_cast<double>(known.size() * (known.size() - 1));
+  return std::accumulate(all.values().begin(), all.values().end(), 0.0) /
+         static_cast<double>(known.size() * (known.size() - 1));
 }
 
-std::vector<std::vector<KeyWord>> Cooccurrence::most_coherent(std::vector<std::vector<KeyWord>> groups, std::size_t count) const {
+std::vector<std::vector<KeyWord>> Cooccurrence::most_coherent(std::vector<std::vector<KeyWord>> groups,
+                                                              std::size_t count) const {
   std::map<std::string, double> best;
   for (const auto& words : groups) {
     for (const KeyWord& word : words) best[word.word] = std::max(best[word.word], word.keyness);
   }
-  const auto own_worth = [&](const KeyWord& word) { return std::log(word.keyness) + kExclusivity * std::log(word.keyness / best.at(word.word)); };
+  const auto own_worth = [&](const KeyWord& word) {
+    return std::log(word.keyness) + kExclusivity * std::log(word.keyness / best.at(word.word));
+  };
   parallel_for(groups.size(), [&](std::size_t g) {
     std::vector<KeyWord>& words = groups[g];
     while (words.size() > count && !words.back().is_shared) words.pop_back();
-    std::ranges::stable_sort(words, std::greater(), [&](const KeyWord& word) { return std::pair(word.is_shared, own_worth(word)); });
+    std::ranges::stable_sort(words, std::greater(),
+                             [&](const KeyWord& word) { return std::pair(word.is_shared, own_worth(word)); });
     const Grid<double> together = associations(words);
     std::vector<std::int32_t> kept = indices(words.size());
     const auto worth = [&](std::int32_t candidate) {
@@ -77,7 +83,8 @@ std::vector<std::vector<KeyWord>> Cooccurrence::most_coherent(std::vector<std::v
       for (const std::int32_t other : kept) sum += together(candidate, other);
       return own_worth(words[candidate]) + kAssociation * sum / static_cast<double>(kept.size() - 1);
     };
-    while (kept.size() > std::max(count, kAlwaysKept)) kept.erase(std::ranges::min_element(kept.begin() + kAlwaysKept, kept.end(), {}, worth));
+    while (kept.size() > std::max(count, kAlwaysKept))
+      kept.erase(std::ranges::min_element(kept.begin() + kAlwaysKept, kept.end(), {}, worth));
     std::vector<KeyWord> chosen;
     chosen.reserve(kept.size());
     for (const std::int32_t index : kept) chosen.push_back(std::move(words[index]));

@@ -13,11 +13,13 @@ class Cooccurrence {
  public:
   explicit Cooccurrence(const WordCorpus& corpus);
 
-  /// The mean normalised pointwise mutual information of each pair of the words that the corpus has; NaN without a pair.
+  /// The mean normalised pointwise mutual information of each pair of the words that the corpus has; NaN without a
+  /// pair.
   [[nodiscard]] double coherence(std::span<const KeyWord> words) const;
 
   /// Narrows each group's candidates to `count` words that are its own and that occur together.
-  [[nodiscard]] std::vector<std::vector<KeyWord>> most_coherent(std::vector<std::vector<KeyWord>> groups, std::size_t count) const;
+  [[nodiscard]] std::vector<std::vector<KeyWord>> most_coherent(std::vector<std::vector<KeyWord>> groups,
+                                                                std::size_t count) const;
 
  private:
   /// Between every two of the words, with zero on the diagonal.

@@ -36,7 +36,8 @@ struct Usage {
 };
 
 bool is_filler(std::string_view word) {
-  return word.size() == 1 || word.find('\'') != std::string_view::npos || word.find_first_not_of("0123456789") == std::string_view::npos || is_vocable(word);
+  return word.size() == 1 || word.find('\'') != std::string_view::npos ||
+         word.find_first_not_of("0123456789") == std::string_view::npos || is_vocable(word);
 }
 
 /// Four letters or two syllables in common, or all of a short word and its plural or particle.
@@ -101,8 +102,11 @@ std::vector<std::vector<KeyWord>> key_words(const WordCorpus& corpus, std::span<
       const double seen = use.songs;
       const double expected = share * songs_with[id];
       if (seen <= expected * 1.001 || (use.songs < 2 && members[g].size() > 1)) continue;
-      words.push_back({.word = std::string(corpus.words[id]), .keyness = seen * std::log(seen / expected) - seen + expected,
-                       .songs = static_cast<std::size_t>(use.songs), .expected = expected, .is_shared = use.is_shared()});
+      words.push_back({.word = std::string(corpus.words[id]),
+                       .keyness = seen * std::log(seen / expected) - seen + expected,
+                       .songs = static_cast<std::size_t>(use.songs),
+                       .expected = expected,
+                       .is_shared = use.is_shared()});
     }
     const auto last = words.begin() + static_cast<std::ptrdiff_t>(std::min(count, words.size()));
     std::ranges::partial_sort(words, last, [](const KeyWord& a, const KeyWord& b) {

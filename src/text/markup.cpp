@@ -19,9 +19,9 @@ bool append_entity(std::string& text, std::string_view name) {
     const bool hex = name.starts_with("#x") || name.starts_with("#X");
     name.remove_prefix(hex ? 2 : 1);
     std::uint32_t code = 0;
-    const char* end = name.data() + name.size();
-    const bool valid = std::from_chars(name.data(), end, code, hex ? 16 : 10).ptr == end && code > 0 &&
-                       code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+    const char* end = std::from_chars(name.data(), name.data() + name.size(), code, hex ? 16 : 10).ptr;
+    const bool valid =
+        end == name.data() + name.size() && code > 0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
     if (valid) append_character(text, code);
     return valid;
   }

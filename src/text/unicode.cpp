@@ -23,7 +23,7 @@ namespace {
 /// Negative for ill-formed bytes.
 UChar32 decode(std::string_view text, std::size_t& at) {
   UChar32 character = 0;
-  U8_NEXT(text.data(), at, text.size(), character);
+  U8_NEXT(text.data(), at, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
   return character;
 }
 

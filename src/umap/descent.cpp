@@ -90,8 +90,8 @@ class Group {
     const Descent& descent = *epoch_->descent;
     const Matrix& others = *epoch_->others;
     // umap-learn slows down linearly. Moving all points at once is noisier, and needs longer at a low rate to settle.
-    const float rate =
-        descent.first_rate * std::pow(1 - static_cast<float>(epoch_->number) / static_cast<float>(descent.epochs), 2.0F);
+    const float rate = descent.first_rate *
+                       std::pow(1 - static_cast<float>(epoch_->number) / static_cast<float>(descent.epochs), 2.0F);
     for (std::int32_t step = 0; step < steps; ++step) {
       const auto active = hn::Gt(hn::Load(Ints(), pulls), hn::Set(Ints(), step));
       const FloatVector pace = hn::IfThenElseZero(hn::RebindMask(Floats(), active), splat(rate));

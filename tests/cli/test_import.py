@@ -166,9 +166,15 @@ def test_an_unusual_lyrics_column_must_be_named(add):
 
 
 def test_damaged_rows_are_set_aside_and_shift_nothing(add):
-    songs = add(add.file("bad.csv", 'title,artist,lyrics\nA,X,"never closed\nB,X,"fine"\nC, comma,X,words\nD,X,last\nTotal,,\n'))
+    songs = add(
+        add.file("bad.csv", 'title,artist,lyrics\nA,X,"never closed\nB,X,"fine"\nC, comma,X,words\nD,X,last\nTotal,,\n')
+    )
     assert [(song["title"], song["lyrics"]) for song in songs] == [("B", "fine"), ("D", "last")]
-    assert [(note["row"], note["action"]) for note in add.notes] == [(1, "set_aside"), (3, "set_aside"), (5, "set_aside")]
+    assert [(note["row"], note["action"]) for note in add.notes] == [
+        (1, "set_aside"),
+        (3, "set_aside"),
+        (5, "set_aside"),
+    ]
 
 
 def test_limits_are_refused(add):

@@ -67,7 +67,7 @@ def test_the_command_line_overrides_the_config_file_and_that_the_paper(study, ti
     config = tmp_path / "c.toml"
     config.write_text(
         f'model = "{tiny.folder}"\nas-published = true\nseed = 4\n'
-        '[communities]\nneighbors = 9\ncount = 5\nquantiles = [0.8]\n'
+        "[communities]\nneighbors = 9\ncount = 5\nquantiles = [0.8]\n"
     )
     run(
         "analyze",

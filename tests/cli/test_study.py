@@ -3,8 +3,9 @@ import re
 import shutil
 import subprocess
 
+import pyarrow.parquet as pq
 import pytest
-from product import BINARY, EXAMPLE, column, contents, example_songs, refused, rows, run, table, write_csv
+from product import BINARY, EXAMPLE, ROOT, column, contents, example_songs, refused, rows, run, table, write_csv
 
 
 def shards(study):
@@ -39,6 +40,20 @@ def test_other_folders_and_later_formats_are_left_alone(study, tmp_path):
     assert "is not a study" in refused("import", EXAMPLE, "-o", tmp_path)
     assert "there is no study" in refused("table", tmp_path)
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("archive", sorted((ROOT / "tests/cli/studies").glob("*.tar.gz")), ids=lambda path: path.name)
+def test_a_study_of_a_released_format_opens_whole(archive, tmp_path):
+    shutil.unpack_archive(archive, tmp_path, filter="data")
+    study = tmp_path / "study"
+    for path in study.rglob("*.parquet"):
+        saved = pq.read_table(path)
+        assert table(study, path.stem, "--columns", ",".join(saved.column_names)) == saved.to_pylist()
+    run("report", study)
+    assert "A name of my own" in (study / "report.html").read_text()
+    ids = column(table(study, "songs"), "id")
+    run("import", write_csv(tmp_path / "one.csv", [{"lyrics": "one more song"}]), "-o", study)
+    assert column(table(study, "songs"), "id")[:-1] == ids
 
 
 def test_a_run_killed_while_embedding_resumes(tiny, tmp_path):

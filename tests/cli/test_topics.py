@@ -45,12 +45,17 @@ def test_published_terms_follow_the_formula(study, topics):
     stops = set((ROOT / "src/text/data/stop_words.txt").read_text(encoding="utf-8").splitlines()[-1].split()[1:])
     topic, tokens = topic_of(study), defaultdict(list)
     for song in table(study, "songs"):
-        tokens[topic[song["id"]]] += [word for word in re.findall(r"\w\w+", song["lyrics"].lower()) if word not in stops]
+        tokens[topic[song["id"]]] += [
+            word for word in re.findall(r"\w\w+", song["lyrics"].lower()) if word not in stops
+        ]
     counts = {t: Counter(words + [" ".join(pair) for pair in pairwise(words)]) for t, words in tokens.items()}
     overall = sum(counts.values(), Counter())
     assert len(counts) >= 8
     for t, terms in counts.items():
-        scores = {term: n / terms.total() * math.log(1 + overall.total() // len(counts) / overall[term]) for term, n in terms.items()}
+        scores = {
+            term: n / terms.total() * math.log(1 + overall.total() // len(counts) / overall[term])
+            for term, n in terms.items()
+        }
         found = table(study, "topics.words", "--where", f"topic={t}")
         assert column(found, "score") == pytest.approx(sorted(scores.values(), reverse=True)[:10], abs=1e-12)
         assert column(found, "score") == pytest.approx([scores[word] for word in column(found, "word")], abs=1e-12)
@@ -71,7 +76,10 @@ def test_edits_accumulate_and_added_songs_renumber_nothing(study, topics, tiny, 
     assert "there is none" in refused("topics", study, "--model", tiny.folder, "--merge", "7,1")
 
     copy, *others = example_songs()[:60]
-    more = [{"id": "copy", "lyrics": copy["lyrics"]}, *({"id": f"+{s['id']}", "lyrics": s["lyrics"][:200]} for s in others)]
+    more = [
+        {"id": "copy", "lyrics": copy["lyrics"]},
+        *({"id": f"+{s['id']}", "lyrics": s["lyrics"][:200]} for s in others),
+    ]
     run("analyze", write_csv(tmp_path / "more.csv", more), "-o", study, "--model", tiny.folder, "--only", "topics")
     after = topic_of(study)
     assert {song: after[song] for song in expected} == expected
@@ -88,7 +96,9 @@ def test_own_vectors_need_no_model(tmp_path):
     songs = example_songs()[::-1]
     run("import", write_csv(tmp_path / "in.csv", songs), "-o", tmp_path / "s")
     genres = ["pop", "rock", "rap", "country"]
-    vectors = np.eye(32)[[genres.index(song["genre"]) for song in songs]] + np.random.default_rng(0).normal(0, 0.05, (480, 32))
+    vectors = np.eye(32)[[genres.index(song["genre"]) for song in songs]] + np.random.default_rng(0).normal(
+        0, 0.05, (480, 32)
+    )
     np.save(tmp_path / "v.npy", vectors)
     run("topics", tmp_path / "s", "--vectors", tmp_path / "v.npy")
     assert set(column(table(tmp_path / "s", "topics.genres"), "share_of_topic")) == {1}

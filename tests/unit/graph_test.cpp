@@ -99,7 +99,8 @@ TEST(Neighbors, StateTheirRecallWhenApproximate) {
   const Neighbors exact = ExactIndex(points).search(rows_at(points, indices(500)), 11);
   double right = 0;
   for (std::size_t i = 0; i < 500; ++i) {
-    for (const std::int32_t neighbor : exact.index.row(i).subspan(1)) right += std::ranges::count(found.index.row(i), neighbor) == 1 ? 1 : 0;
+    for (const std::int32_t neighbor : exact.index.row(i).subspan(1))
+      right += std::ranges::count(found.index.row(i), neighbor) == 1 ? 1 : 0;
   }
   EXPECT_GT(right / 5000, 0.97);
   EXPECT_NEAR(found.recall.value_or(0), right / 5000, 0.02);

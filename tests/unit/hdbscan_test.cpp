@@ -13,7 +13,8 @@ namespace {
 
 double square_between(const Matrix& points, std::size_t a, std::size_t b) {
   double square = 0;
-  for (std::size_t d = 0; d < points.columns(); ++d) square += std::pow(static_cast<double>(points(a, d)) - points(b, d), 2);
+  for (std::size_t d = 0; d < points.columns(); ++d)
+    square += std::pow(static_cast<double>(points(a, d)) - points(b, d), 2);
   return square;
 }
 
@@ -21,7 +22,8 @@ TEST(Hdbscan, FindsTheSpanningTreeThatPrimDoes) {
   EXPECT_TRUE(rc::check([] {
     const std::size_t size = *rc::gen::inRange(5, 200);
     Matrix points = random_matrix(size, *rc::gen::inRange(1, 6), *rc::gen::arbitrary<std::uint64_t>());
-    if (*rc::gen::arbitrary<bool>()) std::ranges::transform(points.values(), points.data(), [](float value) { return std::round(value); });
+    if (*rc::gen::arbitrary<bool>())
+      std::ranges::transform(points.values(), points.data(), [](float value) { return std::round(value); });
     const KdTree tree(points);
     std::vector<double> core;
     for (std::size_t i = 0; i < size; ++i) {
@@ -34,7 +36,8 @@ TEST(Hdbscan, FindsTheSpanningTreeThatPrimDoes) {
     std::vector<double> reach(size, INFINITY);
     std::vector<std::int32_t> outside = indices(size);
     for (std::int32_t added = 0; std::erase(outside, added), !outside.empty();) {
-      for (const std::int32_t i : outside) reach[i] = std::min(reach[i], std::max({core[i], core[added], square_between(points, i, added)}));
+      for (const std::int32_t i : outside)
+        reach[i] = std::min(reach[i], std::max({core[i], core[added], square_between(points, i, added)}));
       added = std::ranges::min(outside, {}, [&](std::int32_t i) { return reach[i]; });
       expected.push_back(reach[added]);
     }

@@ -60,7 +60,9 @@ TEST(Contrast, RejectsOneInTwentyDespiteLengthAndArtists) {
 TEST(Contrast, IgnoresWhatAStratumExplains) {
   std::vector<Observation> observations;
   observations.reserve(200);
-  for (int i = 0; i < 200; ++i) observations.push_back({.value = (i < 100 ? 5.0 : 0.0) + (i % 2), .in_group = i < 80 || i >= 180, .unit = i, .stratum = i / 100});
+  for (int i = 0; i < 200; ++i)
+    observations.push_back(
+        {.value = (i < 100 ? 5.0 : 0.0) + (i % 2), .in_group = i < 80 || i >= 180, .unit = i, .stratum = i / 100});
   EXPECT_NEAR(contrast(observations, 99, Random(1, "test")).effect, 0, 1e-9);
 }
 

@@ -69,7 +69,7 @@ std::string finding(std::span<const Artist> artists, std::span<const double> adj
     expected += artists[a].expected;
     if (adjusted[a] < kSignificance) ++(artists[a].communities < artists[a].expected ? narrow : wide);
   }
-  const std::string range = fmt::format(
+  std::string range = fmt::format(
       "Over {}, the median number of communities is {:g} and the mean {:.2f}, which depends much on how many songs "
       "each has.",
       counted(artists.size(), "artist"), quantile(spans, 0.5), mean(spans));

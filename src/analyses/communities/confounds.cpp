@@ -49,7 +49,7 @@ std::vector<Confound> find_confounds(const Network& network) {
     all[0].values.push_back(own == mixes[i].end() ? 0 : own->share);
     all[1].values.push_back(languages.label[i] < 0 ? NAN : static_cast<double>(languages.label[i] == 0));
     all[2].values.push_back(std::log1p(network.metrics[i].words));
-    all[3].values.push_back(corpus[i].year ? static_cast<double>(*corpus[i].year) : NAN);
+    all[3].values.push_back(std::optional<double>(corpus[i].year).value_or(NAN));
   }
   return all;
 }

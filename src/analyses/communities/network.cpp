@@ -53,7 +53,8 @@ std::vector<bool> Network::bridges(double level) const {
 Network build_network(const AnalysisInput& input, const Options& options) {
   const Corpus& corpus = input.corpus;
   const Context& context = input.context;
-  Network network{.corpus = &corpus, .space = centred(corpus_vectors(corpus, options.vectors, *input.vectors), options.vectors)};
+  Network network{.corpus = &corpus,
+                  .space = centred(corpus_vectors(corpus, options.vectors, *input.vectors), options.vectors)};
   const Matrix& vectors = network.space.vectors;
 
   const UmapOptions map_options;

@@ -70,15 +70,18 @@ std::string choice_of_resolution(const Network& network, const Options& options)
 }
 
 void add_methods(const Network& network, const Options& options, const Encoder& encoder, Result& result) {
-  result.methods.push_back(fmt::format(
-      "{} Each song was linked to its {} nearest by cosine similarity, and a link in either direction was kept ({} "
-      "links). Communities "
-      "were found by the {} algorithm, weighted by similarity, at resolution {:.3g}, {}. Their modularity is {:.3f}. "
-      "Agreement across seeds "
-      "is adjusted mutual information.",
-      describe_song_vectors(options.vectors, encoder), options.neighbors, with_commas(network.graph.edges().size()),
-      options.method == "leiden" ? "Leiden" : "Louvain", network.trial().partition.resolution,
-      choice_of_resolution(network, options), network.trial().partition.modularity) + describe_recall(network.recall));
+  result.methods.push_back(
+      fmt::format(
+          "{} Each song was linked to its {} nearest by cosine similarity, and a link in either direction was kept ({} "
+          "links). Communities "
+          "were found by the {} algorithm, weighted by similarity, at resolution {:.3g}, {}. Their modularity is "
+          "{:.3f}. "
+          "Agreement across seeds "
+          "is adjusted mutual information.",
+          describe_song_vectors(options.vectors, encoder), options.neighbors, with_commas(network.graph.edges().size()),
+          options.method == "leiden" ? "Leiden" : "Louvain", network.trial().partition.resolution,
+          choice_of_resolution(network, options), network.trial().partition.modularity) +
+      describe_recall(network.recall));
   result.methods.emplace_back(
       "Key words are ranked by the log-likelihood ratio of the songs that hold them against the whole corpus, without "
       "stop words and "

@@ -67,7 +67,7 @@ const AnalysisInfo& overview_info() {
 std::string leading_shares(const Grouping& grouping, std::size_t total) {
   const auto sizes = group_sizes(grouping.label);
   std::vector<std::string> shares;
-  for (std::size_t g = 0; g < std::min<std::size_t>(3, sizes.size()); ++g) {
+  for (std::size_t g = 0; g < std::min<std::size_t>(3, sizes.size()) && (g == 0 || 200 * sizes[g] >= total); ++g) {
     shares.push_back(
         fmt::format("{} ({})", grouping.names[g], percent(static_cast<double>(sizes[g]) / static_cast<double>(total))));
   }

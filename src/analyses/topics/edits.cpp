@@ -16,7 +16,8 @@ namespace {
 std::int32_t existing_topic(const TopicModel& model, std::string_view text, std::string_view option) {
   const std::int32_t topic = parse_number<std::int32_t>(trim(text)).value_or(-1);
   if (topic < 0 || std::ranges::find(model.topic, topic) == model.topic.end()) {
-    throw InputError(fmt::format("--{} names the topic \"{}\", and there is none", option, text), "The table topics.topics has their numbers.");
+    throw InputError(fmt::format("--{} names the topic \"{}\", and there is none", option, text),
+                     "The table topics.topics has their numbers.");
   }
   return topic;
 }
@@ -37,7 +38,8 @@ std::vector<Merge> hierarchy(const TopicModel& model) {
   std::vector<float> sizes(counts.begin(), counts.end());
   const auto distance = [&](std::int32_t a, std::int32_t b) -> double {
     if (a == b || sizes[a] == 0 || sizes[b] == 0) return kNever;
-    const float square = dot(centres.row(a), centres.row(a)) + dot(centres.row(b), centres.row(b)) - 2 * dot(centres.row(a), centres.row(b));
+    const float square = dot(centres.row(a), centres.row(a)) + dot(centres.row(b), centres.row(b)) -
+                         2 * dot(centres.row(a), centres.row(b));
     return std::sqrt(std::max(0.0F, square) * 2 * sizes[a] * sizes[b] / (sizes[a] + sizes[b]));
   };
   const std::vector<std::int32_t> all = indices(sizes.size());
@@ -63,7 +65,8 @@ std::vector<Merge> hierarchy(const TopicModel& model) {
     // Under Ward's method a merge never comes nearer to a third topic, so only those that chose a part look again.
     for (const std::int32_t topic : all) {
       const auto is_part = [&](std::int32_t one) { return one == next.topic || one == next.absorbs; };
-      if (is_part(topic) || is_part(candidates[topic].topic) || is_part(candidates[topic].absorbs)) candidates[topic] = nearest_to(topic);
+      if (is_part(topic) || is_part(candidates[topic].topic) || is_part(candidates[topic].absorbs))
+        candidates[topic] = nearest_to(topic);
     }
   }
   return merges;
@@ -78,12 +81,14 @@ void apply_edits(TopicModel& model, const Options& options) {
   }
   if (options.reduce > 0) {
     const std::vector<Merge> merges = hierarchy(model);
-    for (std::size_t step = 0; step + options.reduce <= merges.size(); ++step) absorb(model, merges[step].topic, merges[step].absorbs);
+    for (std::size_t step = 0; step + options.reduce <= merges.size(); ++step)
+      absorb(model, merges[step].topic, merges[step].absorbs);
   }
   for (const std::string& entry : options.rename) {
     const std::size_t equals = entry.find('=');
     if (equals == std::string::npos || find_invalid_utf8(entry) != std::string::npos) {
-      throw InputError(fmt::format("--rename cannot be \"{}\"", entry), "Write it as --rename '3=The sea'. An empty label restores its words.");
+      throw InputError(fmt::format("--rename cannot be \"{}\"", entry),
+                       "Write it as --rename '3=The sea'. An empty label restores its words.");
     }
     const std::int32_t topic = existing_topic(model, entry.substr(0, equals), "rename");
     model.names[topic] = collapse_spaces(entry.substr(equals + 1));

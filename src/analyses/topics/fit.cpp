@@ -12,7 +12,8 @@ namespace vl::topics {
 namespace {
 
 /// The songs to fit on. Equal vectors come once, so that equal texts cannot get different topics.
-std::vector<std::int32_t> fitted_songs(const Corpus& corpus, const Matrix& vectors, const FitOptions& options, const Context& context) {
+std::vector<std::int32_t> fitted_songs(const Corpus& corpus, const Matrix& vectors, const FitOptions& options,
+                                       const Context& context) {
   std::vector<std::int32_t> songs = indices(corpus.size());
   if (options.per_genre > 0) {
     const Grouping genres = group_values(corpus.all(&Song::genre));
@@ -25,16 +26,19 @@ std::vector<std::int32_t> fitted_songs(const Corpus& corpus, const Matrix& vecto
   std::unordered_set<std::string_view> families;
   std::erase_if(songs, [&](std::int32_t song) {
     // In the graph, a much covered song would be a topic by itself.
-    return (options.method == "graph" && !families.insert(corpus[song].family).second) || !seen.insert(bytes_of(vectors.row(song))).second;
+    return (options.method == "graph" && !families.insert(corpus[song].family).second) ||
+           !seen.insert(bytes_of(vectors.row(song))).second;
   });
-  if (songs.size() < 10) throw InputError("there are under 10 distinct vectors to fit topics on", "Add songs, or raise --per-genre.");
+  if (songs.size() < 10)
+    throw InputError("there are under 10 distinct vectors to fit topics on", "Add songs, or raise --per-genre.");
   return songs;
 }
 
 void fit_graph(TopicModel& model, const Neighbors& neighbors, const FitOptions& options, const Context& context) {
   const std::size_t songs = neighbors.queries();
   const double suited = std::clamp(std::sqrt(static_cast<double>(songs)) / 20, 1.0, 3.5);
-  const Consensus found = consensus_partition(union_graph(neighbors.index, neighbors.similarity), options.resolution > 0 ? options.resolution : suited, context);
+  const Consensus found = consensus_partition(union_graph(neighbors.index, neighbors.similarity),
+                                              options.resolution > 0 ? options.resolution : suited, context);
   model.agreement = found.agreement;
   model.topic = found.community;
 
@@ -50,10 +54,12 @@ void fit_graph(TopicModel& model, const Neighbors& neighbors, const FitOptions& 
 }  // namespace
 
 TopicModel fit_model(const Corpus& corpus, const SongSpace& space, const FitOptions& options, const Context& context) {
-  TopicModel model{.origin = space.origin, .vectors = rows_at(space.vectors, fitted_songs(corpus, space.vectors, options, context))};
+  TopicModel model{.origin = space.origin,
+                   .vectors = rows_at(space.vectors, fitted_songs(corpus, space.vectors, options, context))};
   const bool is_graph = options.method == "graph";
   // In a small corpus, so many neighbours would reach across every topic.
-  const std::size_t count = is_graph ? std::min<std::size_t>(options.neighbors, model.vectors.rows() / 5) : options.neighbors;
+  const std::size_t count =
+      is_graph ? std::min<std::size_t>(options.neighbors, model.vectors.rows() / 5) : options.neighbors;
   const Neighbors neighbors = song_neighbors(model.vectors, count, options.exact_neighbors, context);
   model.neighbors = neighbors.index;
   model.recall = neighbors.recall.value_or(NAN);

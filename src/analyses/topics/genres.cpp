@@ -32,7 +32,8 @@ Figure genre_figure(const Topics& topics, const Grouping& genres, std::span<cons
     names.push_back(topics.name(topic));
     for (std::size_t g = 0; g < series.size(); ++g) series[g].values.push_back(counts(g, topic));
   }
-  return {"genres", "Top topics and their genres", "The largest topics, and each leading genre's own largest.", bars(names, series, "Songs")};
+  return {"genres", "Top topics and their genres", "The largest topics, and each leading genre's own largest.",
+          bars(names, series, "Songs")};
 }
 
 }  // namespace
@@ -48,16 +49,21 @@ void describe_genres(const Topics& topics, Result& result) {
   std::vector<std::string> phrases;
   for (std::size_t g = 0; g < counts.rows(); ++g) {
     const std::int32_t top = std::ranges::max(topics.ranked, {}, [&](std::int32_t topic) { return counts(g, topic); });
-    const auto share_of_genre = [&](std::int32_t topic) { return counts(g, topic) / static_cast<double>(genre_sizes[g]); };
+    const auto share_of_genre = [&](std::int32_t topic) {
+      return counts(g, topic) / static_cast<double>(genre_sizes[g]);
+    };
     for (const std::int32_t topic : topics.ranked) {
       if (counts(g, topic) == 0) continue;
-      table.add_row({topic, genres.names[g], static_cast<int>(counts(g, topic)), counts(g, topic) / static_cast<double>(topics.sizes[topic]), share_of_genre(topic), topic == top});
+      table.add_row({topic, genres.names[g], static_cast<int>(counts(g, topic)),
+                     counts(g, topic) / static_cast<double>(topics.sizes[topic]), share_of_genre(topic), topic == top});
     }
     if (g >= kLeadingGenres || counts(g, top) == 0) continue;
     tops.push_back(top);
-    phrases.push_back(fmt::format("“{}” in {} ({})", topics.labels[top], genres.names[g], percent(share_of_genre(top))));
+    phrases.push_back(
+        fmt::format("“{}” in {} ({})", topics.labels[top], genres.names[g], percent(share_of_genre(top))));
   }
-  result.findings.push_back(phrases.empty() ? "The songs have no genres, so topics are not compared by genre." : fmt::format("The top topic is {}.", in_prose(phrases)));
+  result.findings.push_back(phrases.empty() ? "The songs have no genres, so topics are not compared by genre."
+                                            : fmt::format("The top topic is {}.", in_prose(phrases)));
   result.figures.push_back(genre_figure(topics, genres, tops));
 }
 

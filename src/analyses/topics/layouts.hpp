@@ -7,7 +7,9 @@
 // The settings that fitting and assigning must share.
 namespace vl::topics {
 
-inline UmapOptions map_layout(const FitOptions& options) { return {.neighbors = static_cast<std::size_t>(options.neighbors)}; }
+inline UmapOptions map_layout(const FitOptions& options) {
+  return {.neighbors = static_cast<std::size_t>(options.neighbors)};
+}
 
 inline UmapOptions density_layout(const FitOptions& options) {
   return {.neighbors = static_cast<std::size_t>(options.neighbors), .dimensions = 5, .min_distance = 0, .negatives = 5};

@@ -22,17 +22,23 @@ Grid<To> converted(std::span<const From> values, std::size_t rows) {
 std::vector<std::int32_t> find_fitted(const Matrix& fitted, const Matrix& vectors) {
   std::unordered_map<std::string_view, std::int32_t> rows(2 * fitted.rows());
   for (std::size_t i = 0; i < fitted.rows(); ++i) rows.emplace(bytes_of(fitted.row(i)), i);
-  return parallel_map(vectors.rows(), [&](std::size_t i) {
-    const auto found = rows.find(bytes_of(vectors.row(i)));
-    return found == rows.end() ? -1 : found->second;
-  }, 1024);
+  return parallel_map(
+      vectors.rows(),
+      [&](std::size_t i) {
+        const auto found = rows.find(bytes_of(vectors.row(i)));
+        return found == rows.end() ? -1 : found->second;
+      },
+      1024);
 }
 
 }  // namespace
 
 TopicModel TopicModel::load(const SavedResult& saved) {
-  TopicModel model{.origin = saved.array("origin"), .vectors = saved.array("vectors"), .map = saved.array("map"),
-                   .reduced = saved.array("reduced"), .reach = saved.array("reach")};
+  TopicModel model{.origin = saved.array("origin"),
+                   .vectors = saved.array("vectors"),
+                   .map = saved.array("map"),
+                   .reduced = saved.array("reduced"),
+                   .reach = saved.array("reach")};
   const Matrix topic = saved.array("topic");
   const Matrix neighbors = saved.array("neighbors");
   const Matrix measures = saved.array("measures");
@@ -43,7 +49,8 @@ TopicModel TopicModel::load(const SavedResult& saved) {
   model.merges = static_cast<std::size_t>(measures(0, 2));
   const Table table = saved.table("topics.topics");
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (table["renamed"][row].flag()) model.names[static_cast<std::int32_t>(table["topic"][row].integer())] = table["label"][row].text();
+    if (table["renamed"][row].flag())
+      model.names[static_cast<std::int32_t>(table["topic"][row].integer())] = table["label"][row].text();
   }
   return model;
 }
@@ -52,7 +59,8 @@ void TopicModel::save(Result& result) && {
   result.arrays["topic"] = converted<float, std::int32_t>(topic, topic.size());
   result.arrays["neighbors"] = converted<float, std::int32_t>(neighbors.values(), neighbors.rows());
   result.arrays["measures"] = converted<float, double>(std::array{agreement, recall, static_cast<double>(merges)}, 1);
-  for (const auto& [name, array] : {std::pair{"origin", &origin}, {"vectors", &vectors}, {"map", &map}, {"reduced", &reduced}, {"reach", &reach}}) {
+  for (const auto& [name, array] :
+       {std::pair{"origin", &origin}, {"vectors", &vectors}, {"map", &map}, {"reduced", &reduced}, {"reach", &reach}}) {
     result.arrays[name] = std::move(*array);
   }
 }
@@ -78,10 +86,14 @@ Assignment assign(const TopicModel& model, const Matrix& vectors, const FitOptio
     near = ExactIndex(model.vectors).search(rows_at(vectors, others), model.neighbors.columns());
     places = umap_transform(model.map, near, map_layout(options), context);
     if (model.reduced.rows() > 0) {
-      predicted = hdbscan_predict(model.reduced, {model.topic, model.reach}, umap_transform(model.reduced, near, density_layout(options), context), density_clusters(options));
+      predicted = hdbscan_predict(model.reduced, {model.topic, model.reach},
+                                  umap_transform(model.reduced, near, density_layout(options), context),
+                                  density_clusters(options));
     }
   }
-  Assignment result{.nearest = nearest_centres(vectors, centroids(model.vectors, model.topic)), .map = Matrix(vectors.rows(), 2), .strangers = others.size()};
+  Assignment result{.nearest = nearest_centres(vectors, centroids(model.vectors, model.topic)),
+                    .map = Matrix(vectors.rows(), 2),
+                    .strangers = others.size()};
   for (std::size_t i = 0, next = 0; i < vectors.rows(); ++i) {
     const bool is_fitted = fitted[i] >= 0;
     const std::size_t row = is_fitted ? fitted[i] : next++;
@@ -89,7 +101,8 @@ Assignment assign(const TopicModel& model, const Matrix& vectors, const FitOptio
     std::int32_t topic = is_fitted ? model.topic[row] : result.nearest[i];
     if (!is_fitted && !predicted.empty()) topic = predicted[row];
     const std::int32_t judged = topic < 0 ? result.nearest[i] : topic;
-    const auto votes = std::ranges::count(neighbors, judged, [&](std::int32_t neighbor) { return model.topic[neighbor]; });
+    const auto votes =
+        std::ranges::count(neighbors, judged, [&](std::int32_t neighbor) { return model.topic[neighbor]; });
     result.topic.push_back(topic);
     result.confidence.push_back(judged < 0 ? 0 : static_cast<double>(votes) / static_cast<double>(neighbors.size()));
     std::ranges::copy(is_fitted ? model.map.row(row) : places.row(row), result.map.row(i).begin());

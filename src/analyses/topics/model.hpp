@@ -34,7 +34,8 @@ struct TopicModel {
 };
 
 /// `space` has a row for each song of the corpus.
-[[nodiscard]] TopicModel fit_model(const Corpus& corpus, const SongSpace& space, const FitOptions& options, const Context& context);
+[[nodiscard]] TopicModel fit_model(const Corpus& corpus, const SongSpace& space, const FitOptions& options,
+                                   const Context& context);
 
 struct Assignment {
   Labels topic;
@@ -47,7 +48,8 @@ struct Assignment {
 };
 
 /// Each song's result depends on its vector alone. A fitted song gets its fitted topic and place.
-[[nodiscard]] Assignment assign(const TopicModel& model, const Matrix& vectors, const FitOptions& options, const Context& context);
+[[nodiscard]] Assignment assign(const TopicModel& model, const Matrix& vectors, const FitOptions& options,
+                                const Context& context);
 
 /// For each vector, the group whose centre is most like it. A centre of zeros is no group's.
 [[nodiscard]] Labels nearest_centres(const Matrix& vectors, const Matrix& centres);

@@ -52,7 +52,8 @@ Labels by_words(const Topics& topics, const Stanzas& stanzas) {
   for (std::size_t word = 0; word < holders.size(); ++word) {
     if (row_of[word] < 0) continue;
     const float rate = static_cast<float>(holders[word]) / total;
-    for (const std::int32_t t : topics.ranked) evidence(row_of[word], t) = std::log((evidence(row_of[word], t) + prior * rate) / (totals[t] + prior));
+    for (const std::int32_t t : topics.ranked)
+      evidence(row_of[word], t) = std::log((evidence(row_of[word], t) + prior * rate) / (totals[t] + prior));
   }
   const auto classify = [&](std::size_t s) {
     std::vector<float> scores(topics.sizes.size());
@@ -61,7 +62,9 @@ Labels by_words(const Topics& topics, const Stanzas& stanzas) {
       if (row_of[word] >= 0) add_scaled(scores, evidence.row(row_of[word]), 1);
       informed = informed || row_of[word] >= 0;
     }
-    return informed && !topics.ranked.empty() ? std::ranges::max(topics.ranked, {}, [&](std::int32_t t) { return scores[t]; }) : -1;
+    return informed && !topics.ranked.empty()
+               ? std::ranges::max(topics.ranked, {}, [&](std::int32_t t) { return scores[t]; })
+               : -1;
   };
   return parallel_map(stanzas.texts.size(), classify, 512);
 }
@@ -91,9 +94,11 @@ Stanzas::Stanzas(const Corpus& corpus) {
   songs.texts = parallel_map(corpus.size(), words_of, 256);
 }
 
-void describe_stanzas(Topics& topics, const Stanzas& stanzas, const Options& options, VectorCache* cache, Result& result) {
+void describe_stanzas(Topics& topics, const Stanzas& stanzas, const Options& options, VectorCache* cache,
+                      Result& result) {
   const Corpus& corpus = *topics.corpus;
-  const bool embeds = cache != nullptr && (options.stanzas == "embed" || (options.stanzas == "auto" && corpus.size() <= kMostEmbedded));
+  const bool embeds =
+      cache != nullptr && (options.stanzas == "embed" || (options.stanzas == "auto" && corpus.size() <= kMostEmbedded));
   const Labels found = embeds ? by_embedding(topics, stanzas, *cache) : by_words(topics, stanzas);
   Table& table = result.tables["topics.stanzas"] = info().table("topics.stanzas");
   for (std::size_t i = 0; i < corpus.size(); ++i) {
@@ -102,15 +107,18 @@ void describe_stanzas(Topics& topics, const Stanzas& stanzas, const Options& opt
     std::size_t number = 0;
     const auto own = std::span(stanzas.texts).subspan(stanzas.starts[i]);
     for (const std::string_view stanza : stanzas_of(corpus[i].lyrics)) {
-      const std::int32_t topic = all.emplace_back(found[stanzas.starts[i] + (std::ranges::find(own, stanza) - own.begin())]);
+      const std::int32_t topic =
+          all.emplace_back(found[stanzas.starts[i] + (std::ranges::find(own, stanza) - own.begin())]);
       table.add_row({corpus[i].id, ++number, topic < 0 ? Cell() : topic});
       if (topic >= 0 && std::ranges::count(distinct, topic) == 0) distinct.push_back(topic);
     }
-    std::ranges::stable_sort(distinct, std::greater(), [&](std::int32_t topic) { return std::ranges::count(all, topic); });
+    std::ranges::stable_sort(distinct, std::greater(),
+                             [&](std::int32_t topic) { return std::ranges::count(all, topic); });
     topics.stanza_topics.push_back(fmt::to_string(fmt::join(distinct, ";")));
   }
-  result.methods.emplace_back(embeds ? "Each stanza was embedded, and given the topic whose centre is nearest."
-                                     : "Each stanza was given the topic under which its words are likeliest (naive Bayes).");
+  result.methods.emplace_back(
+      embeds ? "Each stanza was embedded, and given the topic whose centre is nearest."
+             : "Each stanza was given the topic under which its words are likeliest (naive Bayes).");
 }
 
 }  // namespace vl::topics

@@ -18,6 +18,7 @@ struct Stanzas {
 };
 
 /// Adds the table topics.stanzas and its method, and sets each song's list of topics.
-void describe_stanzas(Topics& topics, const Stanzas& stanzas, const Options& options, VectorCache* cache, Result& result);
+void describe_stanzas(Topics& topics, const Stanzas& stanzas, const Options& options, VectorCache* cache,
+                      Result& result);
 
 }  // namespace vl::topics

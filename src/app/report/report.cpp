@@ -188,11 +188,11 @@ std::string render_report(const Study& study, const RunOptions& options, const T
 )",
       fmt::arg("title", html(run.empty() ? folder : folder + ", " + run)), fmt::arg("css", embedded::report_css),
       fmt::arg("summary", html(corpus.summary())), fmt::arg("contents", parts.contents),
-      fmt::arg("findings", parts.findings),
-      fmt::arg("placed", parts.placed),
-      fmt::arg("sections", parts.sections), fmt::arg("descriptions", parts.descriptions),
-      fmt::arg("inputs", html(inputs_sentence(corpus)) + (options.show_slurs ? "" : " Slurs are masked throughout this report.")), fmt::arg("methods", parts.methods),
-      fmt::arg("plotly", embedded::plotly_js), fmt::arg("dom", embedded::dom_js),
+      fmt::arg("findings", parts.findings), fmt::arg("placed", parts.placed), fmt::arg("sections", parts.sections),
+      fmt::arg("descriptions", parts.descriptions),
+      fmt::arg("inputs",
+               html(inputs_sentence(corpus)) + (options.show_slurs ? "" : " Slurs are masked throughout this report.")),
+      fmt::arg("methods", parts.methods), fmt::arg("plotly", embedded::plotly_js), fmt::arg("dom", embedded::dom_js),
       fmt::arg("tables", embedded::tables_js), fmt::arg("figures", embedded::figures_js));
 }
 

@@ -25,7 +25,8 @@ const Correction* correction_for(const Corrections& corrections, const MergedSon
 
 /// Whether its only name is a word such as Total.
 bool is_row_of_totals(const Row& row) {
-  const std::string names = ascii_lower(trim(row.fields[Role::id] + row.fields[Role::title] + row.fields[Role::artist]));
+  const std::string names =
+      ascii_lower(trim(row.fields[Role::id] + row.fields[Role::title] + row.fields[Role::artist]));
   return names == "total" || names == "total:" || names == "totals" || names == "grand total" || names == "sum";
 }
 

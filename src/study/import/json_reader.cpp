@@ -85,7 +85,6 @@ class Documents {
     return songs;
   }
 
-  
   [[nodiscard]] bool is_document(std::string_view text) {
     return parser_.parse(text.data(), text.size()).error() == simdjson::SUCCESS;
   }
@@ -95,7 +94,6 @@ class Documents {
   const Columns* columns_;
   const RecordSink* sink_;
   simdjson::dom::parser parser_;
-  
 };
 
 void read_lines(TextInput& input, Documents& documents, const RecordSink& sink) {

@@ -53,7 +53,8 @@ void TextInput::check_new_text() {
   }
   const std::string_view before = std::string_view(buffer_).substr(start_, end_ - start_ + std::min(invalid, null));
   throw EncodingError(
-      fmt::format("{} is not UTF-8 text ({}line {})", name_, null < invalid ? "there is a null byte on " : "", line_ + std::ranges::count(before, '\n')),
+      fmt::format("{} is not UTF-8 text ({}line {})", name_, null < invalid ? "there is a null byte on " : "",
+                  line_ + std::ranges::count(before, '\n')),
       "Name its encoding, as in --encoding windows-1252 (Excel's CSV in western Europe and the Americas) "
       "or --encoding utf-16 (Excel's Unicode text), or save it as UTF-8.");
 }
