@@ -14,8 +14,8 @@ namespace {
 
 // A candidate's worth is log keyness, plus these multiples of the log of its keyness over its best in any group, and
 // of its mean association with the other words kept.
-constexpr double kExclusivity = 2;
-constexpr double kAssociation = 8;
+constexpr double kExclusivity = 1.5;
+constexpr double kAssociation = 15;
 /// The best words, which make the label, stay whatever their company.
 constexpr std::size_t kAlwaysKept = 3;
 

@@ -43,7 +43,9 @@ void fit_graph(TopicModel& model, const Neighbors& neighbors, const FitOptions& 
   model.topic = found.community;
 
   const auto sizes = group_sizes(model.topic);
-  const std::size_t smallest = std::min({static_cast<std::size_t>(options.min_size), songs / 10, sizes.front()});
+  const std::size_t smallest =
+      std::min(sizes.front(), options.min_size > 0 ? static_cast<std::size_t>(options.min_size)
+                                                   : std::clamp<std::size_t>(10, songs / 500, songs / 10));
   if (sizes.back() >= smallest) return;
   for (std::int32_t& topic : model.topic) topic = sizes[topic] < smallest ? -1 : topic;
   const Labels nearest = nearest_centres(model.vectors, centroids(model.vectors, model.topic));

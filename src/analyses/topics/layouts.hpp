@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "analyses/topics/options.hpp"
 #include "hdbscan/hdbscan.hpp"
 #include "umap/umap.hpp"
@@ -16,7 +18,7 @@ inline UmapOptions density_layout(const FitOptions& options) {
 }
 
 inline HdbscanOptions density_clusters(const FitOptions& options) {
-  const auto size = static_cast<std::size_t>(options.min_size);
+  const std::size_t size = options.min_size == 0 ? 10 : std::max(2, options.min_size);
   return {.min_cluster_size = size, .min_samples = size};
 }
 

@@ -18,8 +18,12 @@ void describe(Fields& fields, FitOptions& options) {
       .at_least(2)
       .at_most(500);
   describe_exact_neighbors(fields, options.exact_neighbors);
-  fields.add("min_size", options.min_size, "The fewest songs in a topic. With graph, at most a tenth of the corpus.")
-      .at_least(2);
+  fields
+      .add("min_size", options.min_size,
+           "The fewest songs in a topic. 0 is 10 or, with graph, a share of the songs from 10% in a small corpus to "
+           "0.2% in a large one.")
+      .at_least(0)
+      .published("10");
   fields
       .add("resolution", options.resolution, "With graph, higher gives more topics. 0 suits it to the number of songs.")
       .at_least(0)

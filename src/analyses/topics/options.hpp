@@ -16,7 +16,7 @@ struct FitOptions {
   std::string method = "graph";
   int neighbors = 15;
   int exact_neighbors = 20000;
-  int min_size = 10;
+  int min_size = 0;
   double resolution = 0;
   int per_genre = 0;
 };

@@ -7,7 +7,7 @@
 #include "analyses/phrases.hpp"
 #include "analyses/plots.hpp"
 #include "analyses/topics/findings.hpp"
-#include "core/error.hpp"
+#include "analyses/topics/layouts.hpp"
 #include "core/strings.hpp"
 
 namespace vl::topics {
@@ -59,7 +59,7 @@ std::string fit_method(const TopicModel& model, const FitOptions& options, const
                                        "They were laid out by UMAP ({} neighbours, 5 dimensions, minimum distance 0, "
                                        "cosine) and clustered by HDBSCAN (clusters of at least "
                                        "{}, excess of mass). Any other song is transformed and predicted likewise.",
-                                       options.neighbors, options.min_size);
+                                       options.neighbors, density_clusters(options).min_cluster_size);
   return fmt::format(
       "{} Topics were fitted on {} distinct songs{}. {}{}", vectors, with_commas(model.topic.size()),
       options.per_genre > 0 ? fmt::format(", at most {} of each genre", with_commas(options.per_genre)) : "", recipe,
