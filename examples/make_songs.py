@@ -38,10 +38,11 @@ def portrait() -> str:
 
 def lyrics(theme: str, second: str, year: int, swears: bool) -> tuple[str, str]:
     """The title and the text."""
-    chorus = theme_lines(theme, 3)
+    chorus = [*theme_lines(theme, 2), "Oh the {}, the {} and the {}".format(*rng.sample(THEMES[theme]["hook"], 3))]
+    borrowed = rng.choice([1, 2, 2])
     stanzas = []
     for number in range(1, 3 + (rng.random() < (year - FIRST_YEAR) / (LAST_YEAR - FIRST_YEAR))):
-        verse = [*theme_lines(theme, 3), *theme_lines(second, 1), portrait()]
+        verse = [*theme_lines(theme, 4 - borrowed), *theme_lines(second, borrowed), portrait()]
         if swears and number == 2:
             verse.append(fill(rng.choice(PHRASES["swearing"]), PHRASES["words"]))
         stanzas += [
@@ -68,7 +69,7 @@ def main() -> None:
                 weights = [
                     1
                     + 3 * (THEMES[name]["genre"] == genre)
-                    + 2 * (THEMES[name]["decade"] == year // 10 * 10)
+                    + 5 * (THEMES[name]["decade"] == year // 10 * 10)
                     + 6 * (name == favourite)
                     for name in names
                 ]

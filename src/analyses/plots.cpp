@@ -297,6 +297,7 @@ std::string song_map(const Corpus& corpus, const Matrix& layout, std::span<const
                       {"y", place[1][centre]},
                       {"text", fmt::format("<b>{}</b> {}", g - 1, first_word)},
                       {"showarrow", false},
+                      {"yshift", 12},
                       {"bgcolor", "rgba(255,255,255,0.8)"},
                       {"font", {{"size", 11}}}});
   }

@@ -1,4 +1,5 @@
 import shutil
+import tomllib
 
 import pytest
 from models import TinyModel
@@ -16,7 +17,9 @@ def no_hub(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
-    return TinyModel(tmp_path_factory.mktemp("tiny"), EXAMPLE.read_text(encoding="utf-8"))
+    themes = tomllib.loads(EXAMPLE.with_name("phrases.toml").read_text(encoding="utf-8"))["themes"].values()
+    words = [theme["hook"] + theme["words"]["thing"] + theme["words"]["act"] for theme in themes]
+    return TinyModel(tmp_path_factory.mktemp("tiny"), EXAMPLE.read_text(encoding="utf-8"), themes=words)
 
 
 @pytest.fixture(scope="session")

@@ -95,13 +95,18 @@ def safetensors(weights, root):
 
 
 class TinyModel:
-    def __init__(self, folder, text, roberta=False, pooling="mean", prompt=None):
+    def __init__(self, folder, text, roberta=False, pooling="mean", prompt=None, themes=()):
+        """The words of each of `themes` get like embeddings, as training would give them."""
         words = [word for word, _ in Counter(re.findall("[a-z]+", text.lower())).most_common(900)]
         self.folder, self.roberta, self.pooling, self.prompt = folder, roberta, pooling, prompt or ""
         self.tokenizer = unigram(words) if roberta else word_piece(words)
+        seeded = seeded_weights(self.tokenizer.get_vocab_size())
+        for number, theme in enumerate(themes):
+            known = [self.tokenizer.token_to_id(word) for word in theme if word in words]
+            seeded["embeddings.word_embeddings.weight"][known, number] += 30
         stored = {
             k: v.astype(np.float16 if roberta else np.float32)
-            for k, v in seeded_weights(self.tokenizer.get_vocab_size()).items()
+            for k, v in seeded.items()
         }
         self.weights = {name: values.astype(np.float64) for name, values in stored.items()}
         modules = [("Transformer", ""), ("Pooling", "1_Pooling")] + ([] if roberta else [("Normalize", "2_Normalize")])

@@ -80,8 +80,8 @@ def test_thresholds_and_artists_summarise_the_songs(published):
 
 def test_the_default_finds_the_planted_themes(analysed):
     community = {song["id"]: song["community"] for song in table(analysed, "communities.songs")}
-    for word in ("astronaut", "sailors", "preacher"):
-        holders = Counter(community[song["id"]] for song in example_songs() if song["lyrics"].lower().count(word) > 1)
+    for word in ("rockets", "ships", "heartache"):
+        holders = Counter(community[song["id"]] for song in example_songs() if word in song["lyrics"])
         assert holders.most_common(1)[0][1] > 0.8 * holders.total()
 
 

@@ -20,7 +20,7 @@ def topics(study, tiny):
 def test_the_default_finds_the_planted_themes(analysed):
     found = table(analysed, "topics.topics")
     assert len(found) == 10
-    for theme in ({"gulls", "sailors", "nets", "captain"}, {"preacher", "faith", "choir", "sinner"}):
+    for theme in ({"sea", "waves", "ships"}, {"heaven", "faith", "mercy"}):
         assert sum(len(theme & set(topic["words"].split(", "))) >= 2 for topic in found) == 1
     songs = table(analysed, "topics.songs")
     assert np.mean([song["topics"].split(";")[0] == str(song["topic"]) for song in songs]) > 0.85
@@ -90,6 +90,13 @@ def test_edits_accumulate_and_added_songs_renumber_nothing(study, topics, tiny, 
     topics("--reduce", 6)
     assert set(topic_of(study).values()) == set(after.values()) - set(column(steps[:2], "absorbs"))
     assert "no longer apply" in topics("--refit").stderr
+
+
+def test_excluding_a_topics_songs_keeps_the_other_numbers(study, topics):
+    before = topic_of(study)
+    write_csv(study / "corrections.csv", [{"id": s, "exclude": "yes"} for s, t in before.items() if t in (2, 9)])
+    topics()
+    assert topic_of(study) == {song: topic for song, topic in before.items() if topic not in (2, 9)}
 
 
 def test_own_vectors_need_no_model(tmp_path):

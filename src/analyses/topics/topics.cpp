@@ -37,11 +37,14 @@ void add_tables(const Topics& topics, Result& result) {
                    topics.stanza_topics[i], found.map(i, 0), found.map(i, 1)});
   }
   Table& steps = result.tables["topics.hierarchy"] = info().table("topics.hierarchy");
+  // The model may have topics whose songs have all been excluded since.
   std::vector<std::size_t> sizes = topics.sizes;
+  std::vector<std::string> labels = topics.labels;
+  sizes.resize(count_groups(topics.model->topic));
+  labels.resize(sizes.size());
   for (const Merge& merge : hierarchy(*topics.model)) {
     steps.add_row({steps.rows() + 1, merge.topic, merge.absorbs, merge.distance,
-                   sizes[merge.topic] += sizes[merge.absorbs], topics.labels[merge.topic],
-                   topics.labels[merge.absorbs]});
+                   sizes[merge.topic] += sizes[merge.absorbs], labels[merge.topic], labels[merge.absorbs]});
   }
 }
 

@@ -10,7 +10,7 @@ const PLOT_CONFIG = {
   modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"],
 };
 const HIGHLIGHTS = ["#111418", "#d1204a", "#0a58ca", "#e08a00"];
-const MOST_NAMED = 12;
+const MOST_NAMED = 5;
 const hasWebGl = document.createElement("canvas").getContext("webgl") !== null;
 
 /**
@@ -47,7 +47,7 @@ function highlight(name, points, color, symbol) {
     text: points.map((point) => escapedForPlotly(point.title)),
     hovertext: points.map((point) => point.text),
     hoverinfo: "text",
-    textposition: "top center",
+    textposition: "bottom center",
     marker: { color, symbol, size: symbol === "star" ? 16 : 10, line: { color: "#fff", width: 1.2 } },
   };
 }

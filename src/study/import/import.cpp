@@ -121,7 +121,7 @@ Import::Import(Study& study, std::span<const std::string> inputs, const ImportOp
   // A file that gains nothing stays as the user saved it.
   if (genres.csv() != genres_before || !exists(study.genres_file())) genres_ = genres.csv();
 
-  CorpusManifest manifest{.digest = digest_of(MappedFile(folder() / "songs.parquet").bytes()).hex(),
+  CorpusManifest manifest{.digest = Source{.path = folder() / "songs.parquet"}.digest({}).hex(),
                           .edits = edits_digest(study, genres_),
                           .rows = counts.rows,
                           .merged = counts.merged,
