@@ -104,10 +104,7 @@ class TinyModel:
         for number, theme in enumerate(themes):
             known = [self.tokenizer.token_to_id(word) for word in theme if word in words]
             seeded["embeddings.word_embeddings.weight"][known, number] += 30
-        stored = {
-            k: v.astype(np.float16 if roberta else np.float32)
-            for k, v in seeded.items()
-        }
+        stored = {k: v.astype(np.float16 if roberta else np.float32) for k, v in seeded.items()}
         self.weights = {name: values.astype(np.float64) for name, values in stored.items()}
         modules = [("Transformer", ""), ("Pooling", "1_Pooling")] + ([] if roberta else [("Normalize", "2_Normalize")])
         files = {

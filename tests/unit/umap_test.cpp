@@ -39,7 +39,7 @@ TEST(Umap, KeepsGroupsApart) {
   const Neighbors neighbors = find_neighbors(planted.points, 14, {});
   on_each_target([&] {
     for (const std::size_t dimensions : {2, 3, 5}) {
-      const Matrix layout = umap(planted.points, neighbors, {.dimensions = dimensions, .epochs = 60}, {});
+      const Matrix layout = umap(planted.points, neighbors, {.dimensions = dimensions}, {});
       for (std::size_t i = 0; i < 203; ++i)
         ASSERT_EQ(planted.label[nearest_row(layout, layout.row(i), i)], planted.label[i]);
     }
