@@ -17,10 +17,6 @@ std::string interval_phrase(const Interval& interval) {
   return fmt::format("95% interval {:.2f} to {:.2f}", interval.low, interval.high);
 }
 
-std::string p_phrase(double p_value) {
-  return p_value < 0.001 ? "p < 0.001" : fmt::format("p = {:.{}f}", p_value, p_value < 0.1 ? 3 : 2);
-}
-
 std::string in_prose(std::span<const std::string> items) {
   return items.size() < 2 ? join(items, "") : join(items.first(items.size() - 1), ", ") + " and " + items.back();
 }

@@ -12,8 +12,6 @@ namespace vl {
 [[nodiscard]] std::string percent(double share);
 /// "95% interval 0.02 to 0.31"
 [[nodiscard]] std::string interval_phrase(const Interval& interval);
-/// "p = 0.03" or "p < 0.001"
-[[nodiscard]] std::string p_phrase(double p_value);
 /// "a, b and c"
 [[nodiscard]] std::string in_prose(std::span<const std::string> items);
 

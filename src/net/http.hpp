@@ -29,13 +29,13 @@ struct HttpResponse {
 };
 
 struct HttpRequest {
+  /// GET or HEAD.
   std::string method = "GET";
   std::string url;
   /// As "Name: value". Authorization is never passed on to another host.
   std::vector<std::string> headers;
-  std::string body;
   bool follow_redirects = true;
-  /// When set, it receives the body of a successful reply piece by piece, and `body` stays empty.
+  /// When set, it receives the body of a successful reply piece by piece, and the reply's `body` stays empty.
   std::function<void(const HttpResponse& head, std::string_view piece)> on_body;
 };
 

@@ -33,6 +33,16 @@ std::vector<std::int32_t> find_fitted(const Matrix& fitted, const Matrix& vector
 
 }  // namespace
 
+std::map<std::int32_t, std::string> saved_names(const SavedResult& saved) {
+  std::map<std::int32_t, std::string> names;
+  const Table table = saved.table("topics.topics");
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (table["renamed"][row].flag())
+      names[static_cast<std::int32_t>(table["topic"][row].integer())] = table["label"][row].text();
+  }
+  return names;
+}
+
 TopicModel TopicModel::load(const SavedResult& saved) {
   TopicModel model{.origin = saved.array("origin"),
                    .vectors = saved.array("vectors"),
@@ -47,11 +57,7 @@ TopicModel TopicModel::load(const SavedResult& saved) {
   model.agreement = measures(0, 0);
   model.recall = measures(0, 1);
   model.merges = static_cast<std::size_t>(measures(0, 2));
-  const Table table = saved.table("topics.topics");
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (table["renamed"][row].flag())
-      model.names[static_cast<std::int32_t>(table["topic"][row].integer())] = table["label"][row].text();
-  }
+  model.names = saved_names(saved);
   return model;
 }
 

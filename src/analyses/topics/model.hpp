@@ -33,6 +33,9 @@ struct TopicModel {
   void save(Result& result) &&;
 };
 
+/// The labels that the user gave, by topic.
+[[nodiscard]] std::map<std::int32_t, std::string> saved_names(const SavedResult& saved);
+
 /// `space` has a row for each song of the corpus.
 [[nodiscard]] TopicModel fit_model(const Corpus& corpus, const SongSpace& space, const FitOptions& options,
                                    const Context& context);

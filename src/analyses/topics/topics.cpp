@@ -101,7 +101,7 @@ class TopicAnalysis final : public Analysis {
     if (continues) {
       subtract_row(vectors, model.origin.values());
     } else {
-      if (input.previous != nullptr && !TopicModel::load(*input.previous).names.empty()) {
+      if (input.previous != nullptr && !saved_names(*input.previous).empty()) {
         input.context.warn("these topics are fitted anew, so the names given to the earlier ones no longer apply");
       }
       SongSpace space = centred(std::move(vectors), options_.fit.vectors);
