@@ -12,6 +12,7 @@ dependencies:
   - pkg-config
   # Libraries
   - cli11 >=2.4,<3
+  - cpp-httplib >=0.30,<1
   - fmt >=11,<13
   - icu >=75
   - igraph >=1.0,<2
@@ -33,12 +34,23 @@ dependencies:
   - plotly >=6,<8 # plotly.min.js
   - langdetect >=1.0.9,<2 # Letter frequencies by language
   - spacy-lookups-data >=1.0.5,<2 # Lemmas
+  # The Python module, and what it works with
+  - python >=3.12,<3.14
+  - nanobind >=2.9,<3
+  - scikit-build-core >=0.11
+  - pip
+  - numpy >=2
+  - pyarrow-core
+  - pandas >=2.2
+  - polars >=1.20
+  - distributed >=2025.1
+  - ipykernel >=6
   # Tests and their oracles
   - gtest >=1.15,<2
   - rapidcheck
-  - python >=3.12,<3.14
   - pytest >=8
-  - numpy >=2
-  - pyarrow-core
+  - nbclient
+  - playwright-python
+  - scikit-learn >=1.6
   - openpyxl
   - tokenizers >=0.21

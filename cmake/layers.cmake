@@ -3,16 +3,24 @@
 function(add_layer name)
   cmake_parse_arguments(arg "" "" "USES;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  add_library(vl_${name} STATIC ${sources})
+  set(scope INTERFACE)
+  if(sources)
+    add_library(vl_${name} STATIC ${sources})
+    set(scope PUBLIC)
+    target_link_libraries(vl_${name} PRIVATE ${arg_PRIVATE})
+  else()
+    add_library(vl_${name} INTERFACE)
+  endif()
+  set_property(GLOBAL APPEND PROPERTY layers ${name})
 
   # A private include root with one link in it keeps every other folder out of reach.
   set(root ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${root}/${name} SYMBOLIC)
-  target_include_directories(vl_${name} PUBLIC ${root})
+  target_include_directories(vl_${name} ${scope} ${root})
 
   list(TRANSFORM arg_USES PREPEND vl_)
-  target_link_libraries(vl_${name} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  target_link_libraries(vl_${name} ${scope} ${arg_USES})
 endfunction()
 
 # embed_file(TARGET SYMBOL FILE) defines `const std::string_view vl::embedded::SYMBOL` as the file's text.

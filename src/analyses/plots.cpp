@@ -5,66 +5,17 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "analyses/plot_parts.hpp"
 #include "core/strings.hpp"
 
 namespace vl {
 namespace {
 
-using nlohmann::json;
+using namespace plotly;
 
-/// Neighbouring colours differ in lightness as well as hue.
-constexpr std::array kColours{"#2b6cb0", "#e07b28", "#2f9460", "#c53d4f", "#8459b5", "#8a5a3c", "#e377b5",
-                              "#a3a323", "#1fa9bd", "#3d4451", "#8fb8e6", "#f2b134", "#8ccf7e", "#f59a93",
-                              "#5a2d82", "#0b5d4e", "#9c1458", "#c2a383", "#15306b", "#b9a6e0"};
 constexpr std::size_t kMostLabels = 60;
 constexpr const char* kGrey = "#c4c7cc";
-
-const char* colour(std::size_t index) { return kColours.at(index % kColours.size()); }
-
-std::string escaped(std::string_view text) {
-  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-}
-
-json escaped(std::span<const std::string> texts) {
-  json all = json::array();
-  for (const std::string& text : texts) all.push_back(escaped(text));
-  return all;
-}
-
-json axis_titled(const std::string& title) {
-  return {{"title", {{"text", escaped(title)}, {"standoff", 10}}},
-          {"automargin", true},
-          {"gridcolor", "#e9e9e6"},
-          {"zeroline", false}};
-}
-
-json category_axis(std::span<const std::string> categories) {
-  return {{"tickmode", "array"},
-          {"tickvals", indices(categories.size())},
-          {"ticktext", escaped(categories)},
-          {"automargin", true},
-          {"showgrid", false},
-          {"zeroline", false},
-          {"range", {static_cast<double>(categories.size()) - 0.4, -0.6}},
-          {"ticklabelstandoff", 6}};
-}
-
-std::string plot(const json& data, const json& changes) {
-  json layout{{"font", {{"family", "system-ui, sans-serif"}, {"size", 13}, {"color", "#22252a"}}},
-              {"margin", {{"l", 20}, {"r", 15}, {"t", 15}, {"b", 20}}},
-              {"height", 300},
-              {"showlegend", data.size() > 1},
-              {"paper_bgcolor", "#fff"},
-              {"plot_bgcolor", "#fff"}};
-  layout.merge_patch(changes);
-  return json{{"data", data}, {"layout", layout}}.dump();
-}
-
-json legend_above() {
-  return {{"orientation", "h"}, {"x", 0}, {"y", 1}, {"yanchor", "bottom"}, {"traceorder", "normal"}};
-}
 
 std::size_t height_for(std::size_t rows, std::size_t each) { return std::max<std::size_t>(300, 90 + rows * each); }
 
@@ -141,6 +92,7 @@ std::string bars(std::span<const std::string> categories, std::span<const Series
                     {"x", one.values},
                     {"marker", {{"color", colour(data.size())}}},
                     {"hovertemplate", "%{x:,.4~r}"}});
+    if (!one.links.empty()) data.back()["customdata"] = links_of(one.links);
   }
   return plot(data, {{"xaxis", axis_titled(axis)},
                      {"yaxis", category_axis(categories)},
@@ -160,6 +112,7 @@ std::string dots(std::span<const std::string> categories, std::span<const Series
                {"x", one.values},
                {"marker", {{"color", colour(data.size())}, {"size", 8}}},
                {"hovertemplate", "%{x:.3~r}"}};
+    if (!one.links.empty()) trace["customdata"] = links_of(one.links);
     for (std::size_t i = 0; i < one.values.size(); ++i) trace["y"].push_back(static_cast<double>(i) + shift);
     for (std::size_t i = 0; i < one.intervals.size(); ++i) {
       trace["error_x"]["array"].push_back(one.intervals[i].high - one.values[i]);
@@ -176,7 +129,7 @@ std::string dots(std::span<const std::string> categories, std::span<const Series
                      {"height", height_for(categories.size(), 14 + 8 * series.size())}});
 }
 
-std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes) {
+std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes, int height) {
   json data = json::array();
   for (std::size_t s = 0; s < series.size(); ++s) {
     const Series& one = series[s];
@@ -201,8 +154,19 @@ std::string lines(std::span<const double> x, std::span<const Series> series, con
   return plot(data, {{"xaxis", axis_titled(axes.x)},
                      {"yaxis", axis_titled(axes.y)},
                      {"showlegend", series.size() > 1},
-                     {"height", 480},
+                     {"height", height},
                      {"legend", legend_above()}});
+}
+
+std::string curves(std::span<const Curve> all, const Axes& axes) {
+  json data = json::array();
+  for (const Curve& curve : all) {
+    data.push_back({{"type", "scatter"}, {"mode", "lines"}, {"name", escaped(curve.name)}, {"x", curve.x}, {"y", curve.y},
+                    {"line", {{"color", colour(data.size())}}}, {"hovertemplate", "%{x:.3f}, %{y:.3f}"}});
+  }
+  json layout{{"xaxis", axis_titled(axes.x)}, {"yaxis", axis_titled(axes.y)}, {"height", 460}, {"legend", legend_above()}};
+  for (const char* axis : {"xaxis", "yaxis"}) layout[axis]["range"] = {-0.01, 1.01};
+  return plot(data, layout);
 }
 
 std::string bar_panels(std::span<const Panel> panels) {
@@ -286,7 +250,7 @@ std::string song_map(const Corpus& corpus, const Matrix& layout, std::span<const
       for (std::size_t d = 0; d < 2; ++d) place.at(d).push_back(rounded(layout(i, d)));
       trace["text"].push_back(fmt::format("<b>{}</b><br>{}{}", escaped(title), escaped(song.artist),
                                           song.year ? fmt::format(" ({})", *song.year) : ""));
-      trace["customdata"].push_back(json::array({title, song.artist}));
+      trace["customdata"].push_back(json::array({title, song.artist, song.id}));
     }
     trace.update({{"x", place[0]}, {"y", place[1]}, {"hovertemplate", "%{text}<extra>%{fullData.name}</extra>"}});
     data.push_back(std::move(trace));

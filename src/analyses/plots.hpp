@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,11 +20,19 @@ struct Axes {
 /// Values that are NaN are left out. Whole numbers over a short range get a bar each.
 [[nodiscard]] std::string histogram(std::span<const double> values, const std::string& axis);
 
+/// The rows that a point opens: those of `table` with these values.
+struct Link {
+  std::string table;
+  std::map<std::string, std::string> keys;
+};
+
 struct Series {
   std::string name;
   std::vector<double> values;
   /// Empty, or one for each value.
   std::vector<Interval> intervals;
+  /// Likewise, for bars and dots.
+  std::vector<Link> links;
 };
 
 /// Stacked columns, one series on another.
@@ -39,7 +48,24 @@ struct Series {
                                const std::string& axis, bool mark_zero);
 
 /// Lines over a numeric axis, with a band where a series has intervals.
-[[nodiscard]] std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes);
+[[nodiscard]] std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes, int height = 480);
+
+struct Curve {
+  std::string name;
+  std::vector<double> x;
+  std::vector<double> y;
+
+  void add(double across, double up) {
+    x.push_back(across);
+    y.push_back(up);
+  }
+};
+
+/// Lines within the unit square.
+[[nodiscard]] std::string curves(std::span<const Curve> all, const Axes& axes);
+
+/// Words sized by their weights. Those that find no room are left out.
+[[nodiscard]] std::string word_cloud(std::vector<std::pair<std::string, double>> words);
 
 struct Panel {
   std::string title;

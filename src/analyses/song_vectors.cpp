@@ -10,7 +10,6 @@
 #include "core/npy.hpp"
 #include "core/parallel.hpp"
 #include "core/strings.hpp"
-#include "encoder/tokenizer/tokenizer.hpp"
 #include "text/lyrics.hpp"
 #include "text/unicode.hpp"
 
@@ -63,11 +62,11 @@ std::vector<std::string> pack(std::span<const Piece> pieces, std::size_t total, 
   return chunks;
 }
 
-std::vector<std::string> texts_of(std::string_view lyrics, const SongVectorOptions& options, const Encoder& encoder) {
+std::vector<std::string> texts_of(std::string_view lyrics, const SongVectorOptions& options, const Embedder& encoder) {
   if (options.song_vector == "opening") return {std::string(lyrics)};
   if (options.song_vector == "chunks") {
     return chunks_of(lyrics, encoder.capacity(),
-                     [&](std::string_view text) { return encoder.tokenizer().count(text); });
+                     [&](std::string_view text) { return encoder.count_tokens(text); });
   }
   const auto lines = lines_of(lyrics);
   return {lines.begin(), lines.end()};
@@ -75,13 +74,17 @@ std::vector<std::string> texts_of(std::string_view lyrics, const SongVectorOptio
 
 }  // namespace
 
-void describe(Fields& fields, SongVectorOptions& options, const std::string& published) {
+void describe_song_vector(Fields& fields, std::string& song_vector, const std::string& published) {
   fields
-      .add("song_vector", options.song_vector,
+      .add("song_vector", song_vector,
            "What stands for a song: the mean of even chunks of its distinct lines, the mean of all its lines, or as "
            "much of its opening as the model reads.")
       .one_of({"chunks", "lines", "opening"})
       .published(published);
+}
+
+void describe(Fields& fields, SongVectorOptions& options, const std::string& published) {
+  describe_song_vector(fields, options.song_vector, published);
   fields
       .add("center", options.center,
            "Subtracts the corpus's mean vector, so that what all songs share does not count as likeness.")
@@ -133,7 +136,10 @@ Matrix song_vectors(std::span<const std::string_view> lyrics, const SongVectorOp
 }
 
 Matrix corpus_vectors(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache) {
-  const auto lyrics = corpus.all(&Song::lyrics);
+  return kept_song_vectors(corpus.all(&Song::lyrics), options, cache);
+}
+
+Matrix kept_song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options, VectorCache& cache) {
   Hasher key = Hasher().add(kVersion).add(options.song_vector);
   for (const std::string_view text : lyrics) key.add(text);
   return cache.derived(key.digest(), [&] { return song_vectors(lyrics, options, cache); });
@@ -171,7 +177,7 @@ SongSpace centred(Matrix vectors, const SongVectorOptions& options) {
   return {.vectors = std::move(vectors), .origin = std::move(origin)};
 }
 
-std::string describe_song_vectors(const SongVectorOptions& options, const Encoder& encoder) {
+std::string describe_song_vectors(const SongVectorOptions& options, const Embedder& encoder) {
   std::string what = "the mean of the vectors of all its lines";
   if (options.song_vector == "chunks") {
     what = fmt::format("the mean of the unit vectors of evenly sized chunks (about {} tokens) of its distinct lines",
@@ -179,8 +185,8 @@ std::string describe_song_vectors(const SongVectorOptions& options, const Encode
   } else if (options.song_vector == "opening") {
     what = fmt::format("the vector of its first {} tokens", encoder.capacity());
   }
-  return fmt::format("Texts were embedded with {} in {} arithmetic. A song was represented by {}{}.",
-                     encoder.model().display_name(), encoder.precision(), what,
+  return fmt::format("Texts were embedded with {}. A song was represented by {}{}.",
+                     encoder.description(), what,
                      options.center ? ", less the mean over all songs" : "");
 }
 

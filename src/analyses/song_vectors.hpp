@@ -17,6 +17,7 @@ struct SongVectorOptions {
 };
 
 /// `published` is the paper's kind of song vector.
+void describe_song_vector(Fields& fields, std::string& song_vector, const std::string& published);
 void describe(Fields& fields, SongVectorOptions& options, const std::string& published);
 
 /// The English model if nearly all the songs are English, since it is better there and twice as fast. Otherwise
@@ -31,7 +32,8 @@ void describe(Fields& fields, SongVectorOptions& options, const std::string& pub
 [[nodiscard]] Matrix song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options,
                                   VectorCache& cache);
 
-/// The same for a whole corpus, and kept in the cache.
+/// The same, kept in the cache as a whole.
+[[nodiscard]] Matrix kept_song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options, VectorCache& cache);
 [[nodiscard]] Matrix corpus_vectors(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache);
 
 /// The corpus's rows of a user's array. Throws InputError unless it has one for each row of the songs table, or for
@@ -47,6 +49,6 @@ struct SongSpace {
 [[nodiscard]] SongSpace centred(Matrix vectors, const SongVectorOptions& options);
 
 /// A sentence for the methods section.
-[[nodiscard]] std::string describe_song_vectors(const SongVectorOptions& options, const Encoder& encoder);
+[[nodiscard]] std::string describe_song_vectors(const SongVectorOptions& options, const Embedder& encoder);
 
 }  // namespace vl

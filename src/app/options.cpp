@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <toml++/toml.h>
 #include <algorithm>
 
+#include "core/toml_file.hpp"
 #include "app/registry.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -60,14 +60,7 @@ void describe(Fields& fields, RunOptions& options) {
 }
 
 Choices read_config(const Path& path, std::span<const std::string> general) {
-  toml::table file;
-  try {
-    file = toml::parse(read_file(path));
-  } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("line {} of {} is not valid TOML: {}", error.source().begin.line, path.string(),
-                                 error.description()),
-                     "Write options as name = value, with text in quotes.");
-  }
+  const toml::table file = read_toml(path);
   Choices choices;
   for (const auto& [key, value] : file) {
     const auto* table = value.as_table();
@@ -82,6 +75,19 @@ Choices read_config(const Path& path, std::span<const std::string> general) {
       add_setting(choices.specific[std::string(key)], name, setting, known, path);
   }
   return choices;
+}
+
+std::map<std::string, std::string> public_options(Analysis& analysis, const ResultManifest& manifest) {
+  std::map<std::string, std::string> options = manifest.options;
+  for (const Field& field : analysis.fields()) {
+    if (!field.reaches_out() || !options.contains(field.name())) continue;
+    std::vector<std::string> items = comma_list({&options[field.name()], 1});
+    for (std::string& item : items) {
+      if (std::error_code absent; item.starts_with('/') || std::filesystem::exists(item, absent)) item = (Path(item) / "").parent_path().filename();
+    }
+    options[field.name()] = field.placeholder() == "URL" ? "" : join(items, ",");
+  }
+  return options;
 }
 
 std::unique_ptr<Analysis> configured_analysis(const std::string& name, bool as_published,

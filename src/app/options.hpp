@@ -36,6 +36,9 @@ struct Choices {
 /// at the top.
 [[nodiscard]] Choices read_config(const Path& path, std::span<const std::string> general);
 
+/// A result's options, with files by their names alone and without servers, which are the author's own business.
+[[nodiscard]] std::map<std::string, std::string> public_options(Analysis& analysis, const ResultManifest& manifest);
+
 /// The analysis with its defaults or the paper's settings, and then each of `layers` in turn.
 [[nodiscard]] std::unique_ptr<Analysis> configured_analysis(const std::string& name, bool as_published,
                                                             std::span<const Choices> layers);

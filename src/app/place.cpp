@@ -22,8 +22,8 @@ const Schema& promised_columns() {
 }
 
 /// An encoder with the vectors that it has made, which analyses that share it need not make again.
-struct Embedder {
-  Embedder(const ResultManifest& result, const EncoderOptions& named, const Context& context)
+struct Placer {
+  Placer(const ResultManifest& result, const EncoderOptions& named, const Context& context)
       : encoder(encoder_of(result, named, context)), cache({}, *encoder, context) {}
 
   std::unique_ptr<Encoder> encoder;
@@ -65,7 +65,7 @@ Table place_songs(const Study& study, std::span<const std::string> inputs, const
       column.add(values != nullptr && song.lyrics.status == Status::ok ? (*values)[next++] : Cell());
     table.add_column(std::move(column));
   };
-  std::map<std::string, Embedder> embedders;
+  std::map<std::string, Placer> placers;
   for (const auto& analysis : all_analyses()) {
     const auto saved = analysis->can_place() ? current_result(study, options.run, analysis->info().name) : std::nullopt;
     if (!saved) continue;
@@ -73,13 +73,13 @@ Table place_songs(const Study& study, std::span<const std::string> inputs, const
       context.warn(fmt::format("new songs cannot be placed in {} made from your own vectors", analysis->info().name));
       continue;
     }
-    Embedder& embedder =
-        embedders.try_emplace(saved->manifest().model.at("digest"), saved->manifest(), options.encoder, context)
+    Placer& placer =
+        placers.try_emplace(saved->manifest().model.at("digest"), saved->manifest(), options.encoder, context)
             .first->second;
-    const Table placed = place_in(*analysis, *saved, lyrics, embedder.cache, context);
+    const Table placed = place_in(*analysis, *saved, lyrics, placer.cache, context);
     for (const Column& column : placed.columns()) add_column(column.spec(), &column);
   }
-  if (embedders.empty()) {
+  if (placers.empty()) {
     throw InputError(
         "the study has no result to place songs in",
         fmt::format("First run: verselens communities {0}, or verselens topics {0}", study.folder().string()));

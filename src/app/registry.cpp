@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "analyses/bias/bias.hpp"
 #include "analyses/communities/communities.hpp"
+#include "analyses/drift/drift.hpp"
+#include "analyses/explicit/explicit.hpp"
 #include "analyses/overview/overview.hpp"
 #include "analyses/topics/topics.hpp"
 #include "core/error.hpp"
@@ -12,7 +15,7 @@ namespace vl {
 
 std::vector<std::unique_ptr<Analysis>> all_analyses() {
   std::vector<std::unique_ptr<Analysis>> all;
-  for (const auto make : {make_overview, make_communities, make_topics}) all.push_back(make());
+  for (const auto make : {make_overview, make_communities, make_topics, make_bias, make_explicit, make_drift}) all.push_back(make());
   return all;
 }
 

@@ -15,6 +15,7 @@ namespace {
 struct Job {
   Analysis* analysis = nullptr;
   const Encoder* encoder = nullptr;
+  std::vector<const Encoder*> named_encoders;
   std::string skipped;
   ResultManifest manifest;
 };
@@ -61,6 +62,7 @@ ResultManifest describe_job(const Job& job, const Corpus& corpus, const RunOptio
   Hasher key = Hasher().add(manifest.verselens).add(info.version).add(manifest.corpus);
   for (const Path& file : job.analysis->input_files())
     key.add(manifest.inputs.emplace_back(digest_of(MappedFile(file).bytes()).hex()));
+  for (const Encoder* encoder : job.named_encoders) key.add(manifest.inputs.emplace_back(encoder->digest().hex()));
   for (const auto* settings : {&manifest.options, &manifest.model}) {
     for (const auto& [name, value] : *settings) key.add(name).add(value);
   }
@@ -82,7 +84,18 @@ Outcome run_job(const Job& job, const Study& study, const Corpus& corpus, const 
                 const Context& context) {
   Outcome outcome{.analysis = job.analysis->info().name, .title = job.analysis->info().title, .reason = job.skipped};
   if (!job.skipped.empty()) return outcome;
-  const ResultManifest& manifest = job.manifest;
+  ResultManifest manifest = job.manifest;
+  std::optional<SavedResult> basis;
+  if (const std::string earlier = job.analysis->builds_on(); !earlier.empty()) {
+    const auto held = study.lock();
+    basis = whole_result(study.result_folder(options.run, earlier));
+    if (basis && basis->manifest().corpus != manifest.corpus) basis.reset();
+    if (basis) {
+      Hasher key = Hasher().add(manifest.key);
+      for (const std::string& name : basis->manifest().tables) key.add(MappedFile(basis->table_file(name)).bytes());
+      manifest.key = key.digest().hex();
+    }
+  }
   const Path folder = study.result_folder(options.run, outcome.analysis);
   auto saved = whole_result(folder);
   outcome.was_saved = saved && saved->manifest().key == manifest.key;
@@ -90,7 +103,8 @@ Outcome run_job(const Job& job, const Study& study, const Corpus& corpus, const 
     std::optional<VectorCache> cache;
     if (job.encoder != nullptr) cache.emplace(study.cache_folder(), *job.encoder, context);
     const Result result =
-        job.analysis->run({corpus, cache ? &*cache : nullptr, context, manifest, saved ? &*saved : nullptr});
+        job.analysis->run({.corpus = corpus, .vectors = cache ? &*cache : nullptr, .context = context, .manifest = manifest,
+ .previous = saved ? &*saved : nullptr, .basis = basis ? &*basis : nullptr, .named_encoders = job.named_encoders, .cache_folder = study.cache_folder()});
     saved = SavedResult::save(study, folder, manifest, result);
   }
   outcome.result = saved->manifest();
@@ -99,9 +113,15 @@ Outcome run_job(const Job& job, const Study& study, const Corpus& corpus, const 
 
 }  // namespace
 
-const Encoder& Encoders::get(const std::string& fallback) {
+const Encoder* Encoders::get(const std::string& fallback) {
+  const std::string& model = options_.model == "auto" ? fallback : options_.model;
+  return fallback.empty() || model == kOnlyIfNamed ? nullptr : &named(model);
+}
+
+const Encoder& Encoders::named(const std::string& model) {
   EncoderOptions chosen = options_;
-  if (chosen.model == "auto") chosen.model = fallback;
+  chosen.model = model;
+  if (chosen.prefix.empty()) chosen.prefix = prefix_for_similarity(model);
   auto& encoder = loaded_[chosen.model];
   if (!encoder) encoder = std::make_unique<Encoder>(chosen, *context_);
   return *encoder;
@@ -116,8 +136,9 @@ Analyzed analyze(Study& study, std::span<const std::string> inputs, const Import
   std::vector<Job> jobs = plan(analyses, corpus);
   Encoders encoders(options.encoder, context);
   for (Job& job : jobs) {
-    const std::string model = job.skipped.empty() ? job.analysis->default_model(corpus, options.as_published) : "";
-    if (!model.empty()) job.encoder = &encoders.get(model);
+    if (!job.skipped.empty()) continue;
+    job.encoder = encoders.get(job.analysis->default_model(corpus, options.as_published));
+    for (const std::string& name : job.analysis->named_models()) job.named_encoders.push_back(&encoders.named(name));
     job.manifest = describe_job(job, corpus, options);
   }
   const bool changes = import->changes_study();

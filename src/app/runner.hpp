@@ -15,8 +15,9 @@ namespace vl {
 class Encoders {
  public:
   Encoders(EncoderOptions options, const Context& context) : options_(std::move(options)), context_(&context) {}
-  /// The one that the user named, or else `fallback`.
-  const Encoder& get(const std::string& fallback);
+  /// The one that the user named, or else `fallback`, which is an analysis's `default_model`. Null for none.
+  const Encoder* get(const std::string& fallback);
+  const Encoder& named(const std::string& model);
 
  private:
   EncoderOptions options_;

@@ -86,7 +86,7 @@ float cosine(std::span<const float> a, std::span<const float> b) {
 
 Table nearest(const Corpus& corpus, const std::string& query, std::size_t limit, VectorCache& cache) {
   const Matrix songs = corpus_vectors(corpus, {}, cache);
-  const Matrix wanted = cache.encoder().encode(std::vector<std::string_view>{query});
+  const Matrix wanted = cache.encoder().encode(std::vector<std::string_view>{query}, nullptr);
   std::vector<float> scores =
       parallel_map(corpus.size(), [&](std::size_t i) { return cosine(songs.row(i), wanted.values()); }, 1024);
   std::vector<std::int32_t> order = indices(corpus.size());

@@ -9,6 +9,7 @@
 #include "app/runner.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "study/decisions.hpp"
 #include "study/derived_tables.hpp"
 #include "study/import/corpus_builder.hpp"
 #include "study/import/song_table.hpp"
@@ -20,7 +21,10 @@ namespace {
 
 using BatchSink = std::function<void(const Table&)>;
 
-Path corpus_file(const Study& study, const std::string& name) { return study.corpus_folder() / (name + ".parquet"); }
+Path corpus_file(const Study& study, const std::string& name) {
+  if (name == "enriched") return study.enriched_file();
+  return name == "decisions" ? study.decisions_file() : study.corpus_folder() / (name + ".parquet");
+}
 
 std::unordered_set<std::string> songs_where(const Study& study, std::span<const std::string> conditions) {
   std::unordered_set<std::string> ids;
@@ -34,6 +38,10 @@ void scan_unfiltered(const Study& study, const std::string& name, const std::str
   if (name == "lines" || name == "words") {
     scan_parquet(corpus_file(study, "songs"),
                  [&](const Table& songs) { on_batch(name == "lines" ? lines_table(songs) : words_table(songs)); });
+    return;
+  }
+  if (name == "enriched" || name == "decisions") {
+    on_batch(name == "enriched" ? read_enriched(study.enriched_file()) : read_decisions(study));
     return;
   }
   if (std::ranges::count(corpus_tables(), name, &TableSpec::name) > 0) {
@@ -67,6 +75,8 @@ const std::vector<TableSpec>& corpus_tables() {
       {"import.notes", "Every row that was merged, set aside or altered, and why.", notes_schema()},
       {"import.rows", "Every row as it was given, with its other columns as column.NAME.", rows_schema({})},
       {"import.sources", "Every file that was imported.", sources_schema()},
+      {"enriched", "What `enrich` was told about each song.", enriched_schema()},
+      {"decisions", "The moderator's verdicts.", decisions_schema()},
       {"lines", "Each line of each song. Made on demand, and not a file.", lines_schema()},
       {"words", "Each word with its lemma and class. Made on demand, and not a file.", words_schema()}};
   return tables;

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "app/interface.hpp"
 #include "app/registry.hpp"
 #include "app/tables.hpp"
-#include "cli/commands.hpp"
 #include "core/strings.hpp"
 
 namespace vl {
@@ -37,16 +37,7 @@ std::string table_section(const TableSpec& spec) {
 
 }  // namespace
 
-std::string full_help(const Field& field) {
-  std::vector<std::string> facts;
-  if (!field.bounds().empty()) facts.push_back(field.bounds());
-  if (!field.text().empty() && (field.text() != "false" || field.published()))
-    facts.push_back("default " + field.text());
-  if (const auto& value = field.published()) facts.push_back("as published " + *value);
-  return facts.empty() ? field.help() : fmt::format("{} ({})", field.help(), join(facts, "; "));
-}
-
-std::string reference() {
+std::string reference(std::span<const Command> commands) {
   Arguments arguments;
   std::string text = R"(# Reference
 
@@ -73,7 +64,7 @@ In `analyze` and `embed`, `--neighbors 20` sets that option for every analysis t
 
 ## Commands
 )";
-  for (const Command& command : all_commands()) {
+  for (const Command& command : commands) {
     Fields fields;
     command.describe(fields, arguments);
     text += fmt::format("\n### `{}`\n\n{}\n{}", trim(command.name + " " + command.operands), command.help,
@@ -85,7 +76,8 @@ In `analyze` and `embed`, `--neighbors 20` sets that option for every analysis t
   for (const auto& analysis : all_analyses()) {
     for (const TableSpec& spec : analysis->info().tables) text += table_section(spec);
   }
-  return text;
+  text += table_section({"screen", "What `screen` prints.", verdicts_schema()});
+  return text + table_section({"screen --matches", "What it prints with `--matches`.", matches_schema()});
 }
 
 }  // namespace vl

@@ -2,14 +2,11 @@
 
 #include <string>
 
-#include "core/fields.hpp"
+#include "app/commands.hpp"
 
 namespace vl {
 
 /// The text of docs/reference.md.
-[[nodiscard]] std::string reference();
-
-/// A field's help with its bounds, its default and the paper's value.
-[[nodiscard]] std::string full_help(const Field& field);
+[[nodiscard]] std::string reference(std::span<const Command> commands);
 
 }  // namespace vl

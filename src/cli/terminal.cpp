@@ -68,8 +68,8 @@ std::string harmless(std::string_view text) {
 
 }  // namespace
 
-Context terminal_context(std::uint64_t seed) {
-  Context context{.seed = seed, .on_warning = [](std::string_view message) {
+Context terminal_context() {
+  Context context{.on_warning = [](std::string_view message) {
                     print_problem(fmt::format("verselens: warning: {}\n", message));
                   }};
   if (::isatty(STDERR_FILENO) != 0) {

@@ -7,7 +7,7 @@
 namespace vl {
 
 /// Sends warnings to standard error and, if that is a terminal, progress too.
-[[nodiscard]] Context terminal_context(std::uint64_t seed);
+[[nodiscard]] Context terminal_context();
 
 /// Both first wipe any line of progress.
 void print_result(std::string_view text);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/parallel.hpp"
+
 namespace vl {
 
 Progress::Progress(const Context& context, std::string task, std::size_t total)
@@ -10,6 +12,7 @@ Progress::Progress(const Context& context, std::string task, std::size_t total)
 }
 
 void Progress::advance(std::size_t steps) {
+  check_cancelled();
   if (!context_->on_progress || total_ == 0) return;
   const std::scoped_lock lock(mutex_);
   done_ += steps;

@@ -22,4 +22,10 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// The user stopped the work.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("cancelled", "Finished results and vectors are kept.") {}
+};
+
 }  // namespace vl

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -52,6 +53,16 @@ std::string Field::placeholder() const {
 bool Field::is_list() const {
   return std::holds_alternative<std::vector<std::string>*>(target_) ||
          std::holds_alternative<std::vector<double>*>(target_);
+}
+
+std::string_view Field::kind() const {
+  constexpr std::array kKinds{"flag", "integer", "real", "text", "texts", "reals"};
+  return kKinds.at(target_.index());
+}
+
+bool Field::reaches_out() const {
+  return std::ranges::any_of(std::array{"FILE", "FOLDER", "STUDY", "URL"},
+                             [&](const char* word) { return placeholder_.find(word) != std::string::npos; });
 }
 
 std::string Field::bounds() const {

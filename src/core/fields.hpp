@@ -35,6 +35,11 @@ class Field {
   [[nodiscard]] std::string placeholder() const;
   [[nodiscard]] bool is_switch() const { return std::holds_alternative<bool*>(target_); }
   [[nodiscard]] bool is_list() const;
+  /// flag, integer, real, text, texts or reals.
+  [[nodiscard]] std::string_view kind() const;
+  [[nodiscard]] const std::vector<std::string>& choices() const { return choices_; }
+  /// It names a file, a folder or a server, and so reaches beyond the study.
+  [[nodiscard]] bool reaches_out() const;
   /// The bounds in words, or an empty string.
   [[nodiscard]] std::string bounds() const;
   /// The current value, as a user would type it.

@@ -8,10 +8,29 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <utility>
 
+#include "core/error.hpp"
 #include "core/matrix.hpp"
 
 namespace vl {
+namespace {
+
+thread_local const std::atomic<bool>* stop_flag = nullptr;
+
+}  // namespace
+
+void with_cancellation(const std::atomic<bool>* stop, const std::function<void()>& work) {
+  struct Restore {
+    const std::atomic<bool>* earlier;
+    ~Restore() { stop_flag = earlier; }
+  } const restore{std::exchange(stop_flag, stop)};
+  work();
+}
+
+void check_cancelled() {
+  if (stop_flag != nullptr && *stop_flag) throw Cancelled();
+}
 
 void with_threads(int threads, const std::function<void()>& work) {
   if (threads <= 0) {
@@ -19,7 +38,7 @@ void with_threads(int threads, const std::function<void()>& work) {
     return;
   }
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(threads).execute(work);
+  tbb::task_arena(threads).execute([&, stop = stop_flag] { with_cancellation(stop, work); });
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -28,9 +47,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   std::size_t failed = count;
   std::exception_ptr failure;
   // Indices are handed out in order, so every index below a failed one has been started.
-  const auto drain = [&](std::size_t /*worker*/) {
+  const auto drain = [&] {
     for (std::size_t i = next++; i < count; i = next++) {
       try {
+        check_cancelled();
         body(i);
       } catch (...) {
         next = count;
@@ -42,8 +62,9 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
       }
     }
   };
+  const auto worker = [&, stop = stop_flag](std::size_t /*number*/) { with_cancellation(stop, drain); };
   // Isolation stops a thread that waits here from taking up an outer body, which would share its scratch space.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, std::min(count, worker_count()), drain); });
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, std::min(count, worker_count()), worker); });
   if (failure) std::rethrow_exception(failure);
 }
 

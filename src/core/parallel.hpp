@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -9,6 +10,10 @@ namespace vl {
 
 /// Runs `work` with at most `threads` threads for the loops inside it; 0 means one per core.
 void with_threads(int threads, const std::function<void()>& work);
+
+/// Runs `work`. Once `stop` is set, its loops and its `check_cancelled` calls throw Cancelled.
+void with_cancellation(const std::atomic<bool>* stop, const std::function<void()>& work);
+void check_cancelled();
 
 /// Calls `body` for each index below `count`. If calls throw, the lowest index's exception is the one rethrown.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);

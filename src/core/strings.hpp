@@ -13,6 +13,8 @@ namespace vl {
 [[nodiscard]] std::string_view trim(std::string_view text);
 /// Empty parts are kept, so n separators give n + 1 parts.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+/// The items of values such as "a, b", in order and without empty ones.
+[[nodiscard]] std::vector<std::string> comma_list(std::span<const std::string> values);
 [[nodiscard]] std::string ascii_lower(std::string_view text);
 [[nodiscard]] std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 [[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);

@@ -62,22 +62,23 @@ class ModelFiles {
 
 ModelShape read_shape(const std::string& name, const json& config) {
   const std::string type = config.value("model_type", "unknown");
-  if (type != "bert" && type != "xlm-roberta") refuse_model(name, fmt::format("its architecture is \"{}\"", type));
+  if (type != "bert" && type != "xlm-roberta" && type != "xmod") refuse_model(name, fmt::format("its architecture is \"{}\"", type));
   const json expected = {{"hidden_act", "gelu"},
                          {"position_embedding_type", "absolute"},
                          {"is_decoder", false},
-                         {"auto_map", json::object()},
+                         {"pre_norm", false}, {"ln_before_adapter", true}, {"adapter_layer_norm", false}, {"adapter_reuse_layer_norm", true}, {"auto_map", json::object()},
                          {"quantization_config", json::object()}};
   for (const auto& [key, value] : expected.items()) {
     if (config.value(key, value) != value) refuse_model(name, fmt::format("its {} is {}", key, config[key].dump()));
   }
-  const ModelShape shape{.layers = config.at("num_hidden_layers"),
+  ModelShape shape{.layers = config.at("num_hidden_layers"),
                          .heads = config.at("num_attention_heads"),
                          .hidden = config.at("hidden_size"),
                          .feed_forward = config.at("intermediate_size"),
                          .padding_id = type == "bert" ? -1 : config.value("pad_token_id", 1),
                          .layer_norm_epsilon = config.value("layer_norm_eps", 1e-12F)};
-  if (shape.heads == 0 || shape.hidden == 0 || shape.hidden % shape.heads != 0 || shape.hidden % 64 != 0 ||
+  if (type == "xmod") shape.bottleneck = shape.hidden / std::max(1U, config.value("adapter_reduction_factor", 2U));
+  if (shape.bottleneck % 16 != 0 || shape.heads == 0 || shape.hidden == 0 || shape.hidden % shape.heads != 0 || shape.hidden % 64 != 0 ||
       shape.feed_forward % 64 != 0) {
     refuse_model(name, fmt::format("its widths ({} and {}) are not multiples of 64 and of its {} heads", shape.hidden,
                                    shape.feed_forward, shape.heads));
@@ -137,11 +138,26 @@ Path read_modules(const ModelFiles& files, Model& model) {
   return transformer;
 }
 
+void read_colbert(const ModelFiles& files, Model& model) {
+  const json settings = files.read("artifact.metadata");
+  model.pooling = Pooling::none;
+  model.max_tokens = settings.value("doc_maxlen", 256U);
+  model.marker = settings.value("doc_token_id", "[unused1]");
+  model.skips_punctuation = settings.value("mask_punctuation", true);
+}
+
 Model read_model(const ModelFiles& files) {
   Model model{.name = files.name(), .revision = files.revision()};
-  const Path folder = read_modules(files, model);
+  const bool is_colbert = files.read("config.json").value("architectures", json()) == json::array({"HF_ColBERT"});
+  if (is_colbert) read_colbert(files, model);
+  const Path folder = is_colbert ? Path() : read_modules(files, model);
   const json config = json::parse(read_file(files.require(folder / "config.json")));
   model.shape = read_shape(model.name, config);
+  if (model.shape.bottleneck > 0) {
+    const json usual = config.value("default_language", json());
+    config.at("languages").get_to(model.adapters);
+    model.adapters.insert(model.adapters.begin(), usual.is_string() ? usual.get<std::string>() : "en_XX");
+  }
 
   const double positions = config.at("max_position_embeddings").get<double>() - (model.shape.padding_id + 1);
   const double limit = model.max_tokens > 0
@@ -158,7 +174,7 @@ Model read_model(const ModelFiles& files) {
 
 void refuse_model(const std::string& name, const std::string& reason) {
   throw InputError(fmt::format("cannot run the model {}: {}", name, reason),
-                   "Choose a BERT or XLM-RoBERTa sentence encoder that has model.safetensors and tokenizer.json.");
+                   "Choose a BERT, XLM-RoBERTa or X-MOD sentence encoder that has model.safetensors and tokenizer.json.");
 }
 
 Model find_model(const std::string& name, const Context& context) {
@@ -170,6 +186,12 @@ Model find_model(const std::string& name, const Context& context) {
   }
 }
 
+std::string Model::adapter_for(std::string_view language) const {
+  if (adapters.empty()) return "";
+  const auto found = std::ranges::find(adapters, language, [](std::string_view name) { return name.substr(0, name.find('_')); });
+  return found == adapters.end() ? adapters.front() : *found;
+}
+
 Digest Model::digest() const {
   Hasher hasher;
   hasher.add(MappedFile(weights).bytes()).add(MappedFile(tokenizer).bytes()).add(prefix);
@@ -178,6 +200,7 @@ Digest Model::digest() const {
       .add(shape.padding_id)
       .add(std::bit_cast<std::uint32_t>(shape.layer_norm_epsilon));
   hasher.add(max_tokens).add(static_cast<std::uint64_t>(pooling)).add(normalize ? 1 : 0).add(lower_case ? 1 : 0);
+  if (!adapters.empty() || is_colbert()) hasher.add(adapter_for("")).add(marker).add(skips_punctuation ? 1 : 0);
   return hasher.digest();
 }
 

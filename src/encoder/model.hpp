@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/context.hpp"
 #include "core/digest.hpp"
@@ -9,7 +10,7 @@
 
 namespace vl {
 
-enum class Pooling : std::uint8_t { mean, first_token, maximum, mean_root_length };
+enum class Pooling : std::uint8_t { mean, first_token, maximum, mean_root_length, none };
 
 struct ModelShape {
   std::size_t layers = 0;
@@ -19,6 +20,8 @@ struct ModelShape {
   /// RoBERTa's positions start after its padding id, and skip any padding token in the text. BERT has none.
   std::int32_t padding_id = -1;
   float layer_norm_epsilon = 0;
+  /// The width of X-MOD's adapters; 0 without any.
+  std::size_t bottleneck = 0;
 };
 
 /// A sentence encoder's files, and what they say about how to run it.
@@ -36,7 +39,16 @@ struct Model {
   bool normalize = false;
   bool lower_case = false;
   std::string prefix;
+  /// X-MOD's languages, as in it_IT. The first is its default.
+  std::vector<std::string> adapters;
+  /// ColBERT's token for "this is a document", and whether it drops punctuation.
+  std::string marker;
+  bool skips_punctuation = false;
 
+  /// It gives a vector for each token.
+  [[nodiscard]] bool is_colbert() const { return pooling == Pooling::none; }
+  /// For an ISO code. Empty without adapters.
+  [[nodiscard]] std::string adapter_for(std::string_view language) const;
   /// A name that `find_model` resolves to this very revision.
   [[nodiscard]] std::string pinned_name() const { return revision.empty() ? name : name + "@" + revision; }
   /// The name without the folders above it, for reports.

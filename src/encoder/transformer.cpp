@@ -1,7 +1,5 @@
 #include "encoder/transformer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/parallel.hpp"
@@ -10,54 +8,15 @@
 
 namespace vl {
 
-/// The checkpoint's tensors, by their place in the network.
-class Transformer::Weights {
- public:
-  explicit Weights(const Model& model) : file_(model.weights), shape_(model.shape) {
-    // A checkpoint saved with a task head nests the encoder under its family's name.
-    for (const std::string nest : {"bert.", "roberta."}) {
-      if (file_.contains(nest + "embeddings.word_embeddings.weight")) root_ = nest;
-    }
+std::vector<std::int32_t> TokenBatch::positions(const ModelShape& shape) const {
+  std::vector<std::int32_t> rows;
+  rows.reserve(ids.size());
+  for (std::size_t text = 0; text < texts(); ++text) {
+    std::int32_t position = shape.padding_id;
+    for (std::size_t token = starts[text]; token < starts[text + 1]; ++token) rows.push_back(ids[token] == shape.padding_id ? ids[token] : ++position);
   }
-
-  [[nodiscard]] Tensor table(const std::string& kind) const {
-    return file_.tensor(fmt::format("{}embeddings.{}_embeddings.weight", root_, kind), Safetensors::kAnyRows,
-                        shape_.hidden);
-  }
-
-  [[nodiscard]] LayerNorm norm(const std::string& owner) const {
-    const std::string name = root_ + owner + ".LayerNorm.";
-    const bool old_names = file_.contains(name + "gamma");
-    return {.gain = file_.tensor(name + (old_names ? "gamma" : "weight"), 1, shape_.hidden).matrix(),
-            .shift = file_.tensor(name + (old_names ? "beta" : "bias"), 1, shape_.hidden).matrix()};
-  }
-
-  [[nodiscard]] LinearWeights linear(std::size_t layer, std::size_t part) const {
-    static const std::array<std::vector<std::string>, kParts> names{
-        {{"attention.self.query", "attention.self.key", "attention.self.value"},
-         {"attention.output.dense"},
-         {"intermediate.dense"},
-         {"output.dense"}}};
-    const std::size_t inputs = part == kContraction ? shape_.feed_forward : shape_.hidden;
-    const std::size_t outputs = part == kExpansion ? shape_.feed_forward : shape_.hidden;
-    const std::size_t stacked = names.at(part).size();
-    LinearWeights result{.weights = Matrix(stacked * outputs, inputs),
-                         .bias = Buffer<float>(stacked * outputs),
-                         .ends_in_gelu = part == kExpansion,
-                         .follows_gelu = part == kContraction};
-    for (std::size_t i = 0; i < stacked; ++i) {
-      const std::string name = fmt::format("{}encoder.layer.{}.{}.", root_, layer, names.at(part)[i]);
-      file_.tensor(name + "weight", outputs, inputs).read(0, {&result.weights(i * outputs, 0), outputs * inputs});
-      file_.tensor(name + "bias", 1, outputs).read(0, {&result.bias[i * outputs], outputs});
-    }
-    return result;
-  }
-
- private:
-  Safetensors file_;
-  ModelShape shape_;
-  std::string root_;
-};
+  return rows;
+}
 
 void Transformer::check(const Model& model, std::size_t vocabulary_size) {
   const Weights weights(model);
@@ -68,28 +27,27 @@ void Transformer::check(const Model& model, std::size_t vocabulary_size) {
   }
 }
 
-Transformer::Transformer(const Model& model, Element precision, const TokenBatch& examples) : shape_(model.shape) {
-  const Weights weights(model);
-  words_ = weights.table("word");
-  positions_ = weights.table("position").matrix();
-  const Matrix types = weights.table("token_type").matrix();
-  for (std::size_t i = 0; i < positions_.rows(); ++i) add_scaled(positions_.row(i), types.row(0), 1);
-  embedding_norm_ = weights.norm("embeddings");
-  for (std::size_t i = 0; i < shape_.layers; ++i) {
-    layers_.push_back({.after_attention = weights.norm(fmt::format("encoder.layer.{}.attention.output", i)),
-                       .after_feed_forward = weights.norm(fmt::format("encoder.layer.{}.output", i))});
+Transformer::Transformer(const Model& model, Element precision, const TokenBatch& examples)
+    : shape_(model.shape), weights_(model), words_(weights_.table("word")), positions_(weights_.positions()), embedding_norm_(weights_.embedding_norm()) {
+  for (std::size_t i = 0; i < shape_.layers; ++i)
+    layers_.push_back({.after_attention = weights_.attention_norm(i), .after_feed_forward = weights_.output_norm(i)});
+  if (model.is_colbert()) {
+    const LinearWeights projection = weights_.token_projection();
+    token_dimensions_ = projection.weights.rows();
+    if (token_dimensions_ % 16 != 0) refuse_model(model.name, "the width of its token vectors is not a multiple of 16");
+    projection_ = make_fp32_linear(projection);
   }
   const auto make_linear = precision == Element::bf16 ? make_bf16_linear : make_fp32_linear;
   parallel_for(shape_.layers * kParts, [&](std::size_t i) {
-    layers_[i / kParts].linear.at(i % kParts) = make_linear(weights.linear(i / kParts, i % kParts));
+    layers_[i / kParts].linear.at(i % kParts) = make_linear(weights_.linear(i / kParts, i % kParts));
   });
-  if (precision == Element::int8) quantize(weights, examples);
+  if (precision == Element::int8) quantize(examples);
 }
 
-void Transformer::quantize(const Weights& weights, const TokenBatch& examples) {
+void Transformer::quantize(const TokenBatch& examples) {
   std::vector<Matrix> inputs;
   float* states = embed(examples);
-  for (const Layer& layer : layers_) {
+  for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
     const std::size_t base = inputs.size();
     for (std::size_t part = 0; part < kParts; ++part) {
       inputs.emplace_back(examples.ids.size(), part == kContraction ? shape_.feed_forward : shape_.hidden);
@@ -101,8 +59,18 @@ void Transformer::quantize(const Weights& weights, const TokenBatch& examples) {
   }
   parallel_for(inputs.size(), [&](std::size_t i) {
     layers_[i / kParts].linear.at(i % kParts) =
-        make_int8_linear(weights.linear(i / kParts, i % kParts), inputs[i], best_int8_kernel());
+        make_int8_linear(weights_.linear(i / kParts, i % kParts), inputs[i], best_int8_kernel());
   });
+  is_quantized_ = true;
+}
+
+const Transformer::Adapter* Transformer::adapters(const std::string& language) const {
+  if (language.empty()) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  std::vector<Adapter>& all = adapters_[language];
+  for (std::size_t i = all.size(); i < shape_.layers; ++i)
+    all.push_back({make_fp32_linear(weights_.adapter(i, language, true)), make_fp32_linear(weights_.adapter(i, language, false))});
+  return all.data();
 }
 
 void Transformer::add_and_normalize(float* rows, const float* addends, std::size_t count, const LayerNorm& norm) const {
@@ -115,25 +83,24 @@ void Transformer::add_and_normalize(float* rows, const float* addends, std::size
 float* Transformer::embed(const TokenBatch& batch) const {
   thread_local Buffer<float> states;
   grown(states, round_up(batch.ids.size(), kTileRows) * shape_.hidden);
-  for (std::size_t text = 0; text < batch.texts(); ++text) {
-    std::int32_t position = shape_.padding_id;
-    for (std::size_t token = batch.starts[text]; token < batch.starts[text + 1]; ++token) {
-      const TokenId id = batch.ids[token];
-      float* row = &states[token * shape_.hidden];
-      words_.read(id, {row, shape_.hidden});
-      add_and_normalize(row, &positions_(id == shape_.padding_id ? id : ++position, 0), 1, embedding_norm_);
-    }
+  const std::vector<std::int32_t> positions = batch.positions(shape_);
+  for (std::size_t token = 0; token < positions.size(); ++token) {
+    float* row = &states[token * shape_.hidden];
+    words_.read(batch.ids[token], {row, shape_.hidden});
+    add_and_normalize(row, &positions_(positions[token], 0), 1, embedding_norm_);
   }
   return states.data();
 }
 
-void Transformer::run_layer(const Layer& layer, const TokenBatch& batch, float* states, const Observer& observe) const {
+void Transformer::run_layer(std::size_t number, const TokenBatch& batch, float* states, const Observer& observe) const {
+  const Layer& layer = layers_[number];
+  const Adapter* adapter = adapters(batch.adapter);
   const std::size_t hidden = shape_.hidden;
   const std::size_t tokens = batch.ids.size();
   thread_local std::array<Buffer<float>, 4> scratch;
   float* projections = grown(scratch[0], round_up(tokens, kTileRows) * 3 * hidden);
   float* mixed = grown(scratch[1], round_up(tokens, kTileRows) * hidden);
-  float* expanded = grown(scratch[2], kTileRows * shape_.feed_forward);
+  float* expanded = grown(scratch[2], kTileRows * std::max(shape_.feed_forward, shape_.bottleneck));
   float* update = grown(scratch[3], kTileRows * hidden);
 
   const auto tile_size = [&](std::size_t first) { return std::min(kTileRows, tokens - first); };
@@ -158,14 +125,25 @@ void Transformer::run_layer(const Layer& layer, const TokenBatch& batch, float* 
       apply(kExpansion, tile, finished, expanded);
       apply(kContraction, expanded, finished, update);
       add_and_normalize(tile, update, tile_size(finished), layer.after_feed_forward);
+      if (adapter == nullptr) continue;
+      adapter[number][0]->apply(tile, tile_size(finished), expanded);
+      adapter[number][1]->apply(expanded, tile_size(finished), update);
+      add_and_normalize(tile, update, tile_size(finished), layer.after_feed_forward);
     }
   }
 }
 
 const float* Transformer::run(const TokenBatch& batch) const {
   float* states = embed(batch);
-  for (const Layer& layer : layers_) run_layer(layer, batch, states, {});
+  for (std::size_t layer = 0; layer < layers_.size(); ++layer) run_layer(layer, batch, states, {});
   return states;
+}
+
+Matrix Transformer::project(const float* states, std::size_t tokens) const {
+  Matrix vectors(round_up(tokens, kTileRows), token_dimensions_);
+  for (std::size_t first = 0; first < tokens; first += kTileRows)
+    projection_->apply(states + first * shape_.hidden, std::min(kTileRows, tokens - first), &vectors(first, 0));
+  return unit_rows(std::move(vectors));
 }
 
 }  // namespace vl

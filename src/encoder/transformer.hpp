@@ -2,13 +2,13 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <vector>
 
-#include "encoder/linear.hpp"
-#include "encoder/model.hpp"
-#include "encoder/safetensors.hpp"
 #include "encoder/tokenizer/vocabulary.hpp"
+#include "encoder/weights.hpp"
 #include "linalg/product.hpp"
 
 namespace vl {
@@ -17,11 +17,15 @@ namespace vl {
 struct TokenBatch {
   std::vector<TokenId> ids;
   std::vector<std::size_t> starts{0};
+  /// For X-MOD, the name of their adapters.
+  std::string adapter;
 
   [[nodiscard]] std::size_t texts() const { return starts.size() - 1; }
+  /// Each token's row among the position embeddings.
+  [[nodiscard]] std::vector<std::int32_t> positions(const ModelShape& shape) const;
 };
 
-/// The layers of a BERT or RoBERTa encoder. It runs on the calling thread; threads may share it.
+/// The layers of a BERT, RoBERTa or X-MOD encoder. It runs on the calling thread; threads may share it.
 class Transformer {
  public:
   /// For int8, `examples` are run in fp32 first to show what each layer's inputs are like.
@@ -32,34 +36,38 @@ class Transformer {
 
   /// One row per token, valid until this thread's next call.
   [[nodiscard]] const float* run(const TokenBatch& batch) const;
+  /// ColBERT's unit vector for each of those rows.
+  [[nodiscard]] Matrix project(const float* states, std::size_t tokens) const;
 
  private:
-  enum Part : std::uint8_t { kProjections, kAttentionOutput, kExpansion, kContraction, kParts };
-  struct LayerNorm {
-    Matrix gain;
-    Matrix shift;
-  };
   struct Layer {
     std::array<std::unique_ptr<Linear>, kParts> linear;
     LayerNorm after_attention;
     LayerNorm after_feed_forward;
   };
-  class Weights;
+  using Adapter = std::array<std::unique_ptr<Linear>, 2>;
   /// Sees the rows that enter each linear part, from token `first` on.
   using Observer = std::function<void(Part part, const float* rows, std::size_t first, std::size_t count)>;
 
-  void quantize(const Weights& weights, const TokenBatch& examples);
+  void quantize(const TokenBatch& examples);
+  /// One for each layer, read on first use, since there are 81 languages' worth. Null without adapters.
+  [[nodiscard]] const Adapter* adapters(const std::string& language) const;
   [[nodiscard]] float* embed(const TokenBatch& batch) const;
-  void run_layer(const Layer& layer, const TokenBatch& batch, float* states, const Observer& observe) const;
+  void run_layer(std::size_t number, const TokenBatch& batch, float* states, const Observer& observe) const;
   void add_and_normalize(float* rows, const float* addends, std::size_t count, const LayerNorm& norm) const;
 
   ModelShape shape_;
+  Weights weights_;
   /// Left in the mapped file: it is most of a multilingual model, and a corpus touches little of it.
   Tensor words_;
-  /// With the first token type's row added in.
   Matrix positions_;
   LayerNorm embedding_norm_;
   std::vector<Layer> layers_;
+  bool is_quantized_ = false;
+  std::unique_ptr<Linear> projection_;
+  std::size_t token_dimensions_ = 0;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::vector<Adapter>> adapters_;
 };
 
 }  // namespace vl

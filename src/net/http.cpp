@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "core/files.hpp"
+#include "core/parallel.hpp"
 #include "core/strings.hpp"
 
 namespace vl {
@@ -61,7 +62,21 @@ void trust_named_certificates(CURL* curl) {
   }
 }
 
-bool is_passing(long status) { return status == 408 || status == 409 || status == 429 || status >= 500; }
+bool is_passing(const HttpResponse& response) {
+  const long status = response.status;
+  return !response.ok() && parse_flag(response.header("x-should-retry")).value_or(status == 408 || status == 409 || status == 429 || status >= 500);
+}
+
+/// libcurl calls it about once a second.
+int on_wait(void* state, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+  try {
+    check_cancelled();
+    return 0;
+  } catch (const Cancelled&) {
+    static_cast<Transfer*>(state)->failure = std::current_exception();
+    return 1;
+  }
+}
 
 }  // namespace
 
@@ -94,6 +109,14 @@ HttpResponse send(const HttpRequest& request) {
   curl_easy_setopt(curl, CURLOPT_HEADERDATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_data);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_wait);
+  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
+  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  if (request.method == "POST") curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.c_str());
+  if (!request.user.empty()) {
+    curl_easy_setopt(curl, CURLOPT_USERNAME, request.user.c_str());
+    curl_easy_setopt(curl, CURLOPT_PASSWORD, request.password.c_str());
+  }
   trust_named_certificates(curl);
 
   const CURLcode code = curl_easy_perform(curl);
@@ -103,17 +126,44 @@ HttpResponse send(const HttpRequest& request) {
   return std::move(transfer.response);
 }
 
+std::string url_query(std::initializer_list<std::pair<std::string_view, std::string_view>> values) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : values) {
+    if (value.empty()) continue;
+    const std::unique_ptr<char, decltype(&curl_free)> escaped(curl_easy_escape(nullptr, value.data(), static_cast<int>(value.size())), curl_free);
+    parts.push_back(fmt::format("{}={}", name, escaped.get()));
+  }
+  return join(parts, "&");
+}
+
+std::string base_url(std::string url, std::string_view option) {
+  if ((!url.starts_with("http://") && !url.starts_with("https://")) || url.find_first_of("@?# ") != std::string::npos)
+    throw InputError(fmt::format("{} is not a plain web address", option), "Give one such as http://localhost:8080, and put any key in the environment.");
+  url.erase(url.find_last_not_of('/') + 1);
+  return url;
+}
+
+void wait_for(double seconds) {
+  constexpr double kStep = 0.05;
+  while (seconds > 0) {
+    check_cancelled();
+    std::this_thread::sleep_for(std::chrono::duration<double>(std::min(seconds, kStep)));
+    seconds -= kStep;
+  }
+}
+
 HttpResponse with_retries(const std::function<HttpResponse()>& attempt, int retries) {
   for (int tried = 0;; ++tried) {
     double seconds = std::min(8.0, 0.5 * (1 << std::min(tried, 4)));
     try {
       HttpResponse response = attempt();
       seconds = parse_number<double>(response.header("retry-after")).value_or(seconds);
-      if (tried == retries || !is_passing(response.status) || !(seconds <= kLongestWaitSeconds)) return response;
+      if (const auto exact = parse_number<double>(response.header("retry-after-ms"))) seconds = *exact / 1000;
+      if (tried == retries || !is_passing(response) || !(seconds <= kLongestWaitSeconds)) return response;
     } catch (const NetworkError&) {
       if (tried == retries) throw;
     }
-    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
+    wait_for(seconds);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "core/groups.hpp"
@@ -32,6 +33,27 @@ double quantile(std::span<const double> values, double level) {
 
 Interval central_interval(std::span<const double> values) {
   return {.low = quantile(values, 0.025), .high = quantile(values, 0.975)};
+}
+
+double student_95(std::size_t degrees) {
+  // With t = sqrt(degrees) tan(angle), the density is proportional to cos(angle)^(degrees - 1).
+  constexpr std::size_t kSteps = 20000;
+  constexpr double kStep = std::numbers::pi / 2 / kSteps;
+  std::vector<double> mass{0};
+  for (std::size_t i = 0; i < kSteps; ++i)
+    mass.push_back(mass.back() + std::pow(std::cos((static_cast<double>(i) + 0.5) * kStep), degrees - 1));
+  const double wanted = 0.95 * mass.back();
+  const auto above = std::ranges::lower_bound(mass, wanted);
+  const double steps = static_cast<double>(above - mass.begin()) - (*above - wanted) / (*above - above[-1]);
+  return std::sqrt(degrees) * std::tan(steps * kStep);
+}
+
+double correlation(std::span<const double> a, std::span<const double> b) {
+  const double a_mean = mean(a);
+  const double b_mean = mean(b);
+  double products = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) products += (a[i] - a_mean) * (b[i] - b_mean);
+  return products / (static_cast<double>(a.size()) - 1) / sample_deviation(a) / sample_deviation(b);
 }
 
 double two_sided_p(double observed, std::span<const double> null, double centre) {

@@ -18,6 +18,11 @@ struct Interval {
 /// The middle 95%.
 [[nodiscard]] Interval central_interval(std::span<const double> values);
 
+/// The t for which Student's distribution has 95% of its mass between -t and t.
+[[nodiscard]] double student_95(std::size_t degrees);
+/// Pearson's. NaN when either does not vary.
+[[nodiscard]] double correlation(std::span<const double> a, std::span<const double> b);
+
 /// (b + 1) / (m + 1), where b of the m null draws lie at least as far from `centre` as `observed` does.
 [[nodiscard]] double two_sided_p(double observed, std::span<const double> null, double centre = 0);
 

@@ -28,6 +28,7 @@ SavedResult SavedResult::save(const Study& study, const Path& folder, ResultMani
     write_parquet(staged.table_file(manifest.tables[i]), result.tables.at(manifest.tables[i]));
   });
   for (const auto& [name, array] : result.arrays) write_npy(staging.path() / (name + ".npy"), array);
+  for (const auto& [name, bytes] : result.files) write_file(staged.file(name), {bytes});
   write_json_file(staging.path() / "figures.json", result.figures);
   for (const auto& entry : std::filesystem::directory_iterator(staging.path()))
     manifest.files[entry.path().filename()] = entry.file_size();

@@ -25,6 +25,8 @@ struct Result {
   std::map<std::string, Table> tables;
   /// What `place` needs later.
   std::map<std::string, Matrix> arrays;
+  /// The bytes of any other files, by file name.
+  std::map<std::string, std::string> files;
   /// Plain sentences, the weightiest first.
   std::vector<std::string> findings;
   std::vector<Figure> figures;
@@ -65,6 +67,7 @@ class SavedResult {
   /// Whether every file is there, at the size at which it was saved.
   [[nodiscard]] bool is_whole() const;
   [[nodiscard]] Path table_file(const std::string& name) const { return folder_ / (name + ".parquet"); }
+  [[nodiscard]] Path file(const std::string& name) const { return folder_ / name; }
   [[nodiscard]] Table table(const std::string& name) const;
   [[nodiscard]] Matrix array(const std::string& name) const;
   [[nodiscard]] std::vector<Figure> figures() const;

@@ -31,6 +31,8 @@ class Study {
   [[nodiscard]] Path cache_folder() const { return folder_ / "cache"; }
   [[nodiscard]] Path corrections_file() const { return folder_ / "corrections.csv"; }
   [[nodiscard]] Path genres_file() const { return folder_ / "genres.csv"; }
+  [[nodiscard]] Path enriched_file() const { return folder_ / "enriched.parquet"; }
+  [[nodiscard]] Path decisions_file() const { return folder_ / "decisions.parquet"; }
   /// An empty `run` is the main one. Throws InputError for a name that is not plain.
   [[nodiscard]] Path run_folder(const std::string& run) const;
   /// Throws InputError unless results were saved under this name.

@@ -26,7 +26,7 @@ std::string shard_name(std::string_view keys, std::string_view vectors) {
 
 }  // namespace
 
-VectorCache::VectorCache(const Path& folder, const Encoder& encoder, const Context& context)
+VectorCache::VectorCache(const Path& folder, const Embedder& encoder, const Context& context)
     : folder_(folder.empty() ? Path() : folder / "vectors" / encoder.digest().hex()),
       encoder_(&encoder),
       context_(&context) {}
@@ -102,7 +102,7 @@ std::vector<const float*> VectorCache::vectors(std::span<const std::string_view>
   }
   Progress progress(*context_, "Embedding", missing.size());
   for (std::size_t begin = 0, end = 0; begin < missing.size(); begin = end) {
-    for (std::size_t bytes = 0; end < missing.size() && bytes < kShardBytesPerWorker * worker_count(); ++end)
+    for (std::size_t bytes = 0; end < missing.size() && bytes < kShardBytesPerWorker * encoder_->threads(); ++end)
       bytes += missing[end].size();
     store(std::span(missing_keys).subspan(begin, end - begin),
           encoder_->encode(std::span(missing).subspan(begin, end - begin), &progress));

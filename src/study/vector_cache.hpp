@@ -18,9 +18,9 @@ namespace vl {
 class VectorCache {
  public:
   /// With an empty `folder`, vectors are kept only in memory.
-  VectorCache(const Path& folder, const Encoder& encoder, const Context& context);
+  VectorCache(const Path& folder, const Embedder& encoder, const Context& context);
 
-  [[nodiscard]] const Encoder& encoder() const { return *encoder_; }
+  [[nodiscard]] const Embedder& encoder() const { return *encoder_; }
   /// Each text's vector, valid as long as the cache. Those not yet stored are encoded, once each.
   [[nodiscard]] std::vector<const float*> vectors(std::span<const std::string_view> texts);
   /// A matrix that `make` derives from this encoder's vectors, made only if none is stored under `key`.
@@ -34,7 +34,7 @@ class VectorCache {
   void store(std::span<const Digest> keys, Matrix vectors);
 
   Path folder_;
-  const Encoder* encoder_;
+  const Embedder* encoder_;
   const Context* context_;
   std::unordered_map<std::string, MappedFile> shards_;
   std::vector<Matrix> unsaved_;

@@ -8,6 +8,7 @@
 #include <parquet/file_reader.h>
 
 #include "core/groups.hpp"
+#include "core/parallel.hpp"
 #include "core/strings.hpp"
 #include "table/arrow_status.hpp"
 #include "table/parquet.hpp"
@@ -73,7 +74,7 @@ std::unique_ptr<parquet::arrow::FileReader> open_reader(const Path& path) {
 
 }  // namespace
 
-void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_batch, const ColumnFilter& wanted) {
+void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_batch, const ColumnFilter& wanted, RowRange range) {
   const auto reader = open_reader(path);
   Schema schema;
   std::vector<int> leaves;
@@ -82,9 +83,21 @@ void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_
     schema.push_back({.name = field.field->name(), .type = type_of(*field.field->type())});
     add_leaves(field, leaves);
   }
-  const auto batches = check_read(reader->GetRecordBatchReader(indices(reader->num_row_groups()), leaves), path);
+  std::vector<int> groups;
+  std::size_t next = 0;
+  std::size_t start = 0;
+  for (int group = 0; group < reader->num_row_groups() && start < range.end; ++group) {
+    start += reader->parquet_reader()->metadata()->RowGroup(group)->num_rows();
+    start <= range.begin ? void(next = start) : groups.push_back(group);
+  }
+  const auto batches = check_read(reader->GetRecordBatchReader(groups, leaves), path);
   bool any = false;
-  while (const auto batch = check_read(batches->Next(), path)) {
+  while (auto batch = check_read(batches->Next(), path)) {
+    check_cancelled();
+    const std::size_t first = std::exchange(next, next + batch->num_rows());
+    const std::size_t begin = std::max(first, range.begin);
+    if (begin >= std::min(next, range.end)) continue;
+    batch = batch->Slice(static_cast<std::int64_t>(begin - first), static_cast<std::int64_t>(std::min(next, range.end) - begin));
     Table table;
     for (int i = 0; i < batch->num_columns(); ++i) {
       Column column(schema.at(i));
@@ -108,6 +121,15 @@ Table read_parquet(const Path& path, const ColumnFilter& wanted) {
       },
       wanted);
   return whole;
+}
+
+Table read_parquet_row(const Path& path, const std::string& column, std::string_view text) {
+  const Table keys = read_parquet(path, [&](const std::string& name) { return name == column; });
+  std::size_t row = 0;
+  for (const Column& values = keys[column]; row < values.size() && values[row].text() != text;) ++row;
+  Table found;
+  scan_parquet(path, [&](const Table& batch) { found = batch; }, {}, {row, row + 1});
+  return found;
 }
 
 std::size_t count_parquet_rows(const Path& path) { return open_reader(path)->parquet_reader()->metadata()->num_rows(); }

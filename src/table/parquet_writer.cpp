@@ -101,4 +101,10 @@ void write_parquet(const Path& path, const Table& table) {
   writer.close();
 }
 
+void replace_parquet(const Path& path, const Table& table) {
+  const Path partial = path.parent_path() / ("." + path.filename().string());
+  write_parquet(partial, table);
+  std::filesystem::rename(partial, path);
+}
+
 }  // namespace vl

@@ -111,7 +111,7 @@ class Communities final : public Analysis {
     }
   }
 
-  void embed(const Corpus& corpus, VectorCache& cache) const override {
+  void embed(const Corpus& corpus, VectorCache& cache, const Context& /*context*/) const override {
     (void)corpus_vectors(corpus, options_.vectors, cache);
   }
 

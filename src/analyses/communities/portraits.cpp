@@ -69,7 +69,7 @@ std::string choice_of_resolution(const Network& network, const Options& options)
       network.trials.size(), options.seeds);
 }
 
-void add_methods(const Network& network, const Options& options, const Encoder& encoder, Result& result) {
+void add_methods(const Network& network, const Options& options, const Embedder& encoder, Result& result) {
   result.methods.push_back(
       fmt::format(
           "{} Each song was linked to its {} nearest by cosine similarity, and a link in either direction was kept ({} "

@@ -68,7 +68,7 @@ const AnalysisInfo& info() {
             {"words", text, "Its ten best words."},
             {"representative_songs", text, "Nearest its centre, by different artists."},
             {"coherence", real, "The mean NPMI of its words over songs, from -1 to 1."},
-            {"renamed", flag, ""}}},
+            {"renamed", flag, ""}}, true, false, "topics.songs", {"topic"}},
           {"topics.trends",
            "Whether each of the 50 largest topics has earlier or later songs than the rest of its genres.",
            {{"topic", integer, ""},

@@ -87,7 +87,7 @@ class TopicAnalysis final : public Analysis {
     require_songs(corpus, kFewestSongs, "topics", "Add songs, or loosen --where.");
   }
 
-  void embed(const Corpus& corpus, VectorCache& cache) const override {
+  void embed(const Corpus& corpus, VectorCache& cache, const Context& /*context*/) const override {
     (void)corpus_vectors(corpus, options_.fit.vectors, cache);
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/interface.hpp"
 #include "app/registry.hpp"
 #include "core/strings.hpp"
 #include "table/parquet.hpp"
@@ -12,7 +13,7 @@
 
 namespace vl {
 namespace embedded {
-extern const std::string_view plotly_js, dom_js, tables_js, figures_js, report_css;
+extern const std::string_view plotly_js, dom_js, tables_js, figures_js, map_js, report_js, report_css;
 }  // namespace embedded
 
 namespace {
@@ -36,43 +37,16 @@ std::string each_as(std::string_view tag, std::span<const std::string> texts) {
   return out;
 }
 
-std::string table_json(const Table& table) {
-  std::string json = "{\"columns\":[";
-  const std::size_t rows = std::min(table.rows(), kMostRows);
-  for (const Column& column : table.columns()) {
-    json += &column == table.columns().data() ? "{\"name\":" : ",{\"name\":";
-    append_json_string(json, column.name());
-    json += ",\"values\":[";
-    for (std::size_t row = 0; row < rows; ++row) {
-      append_json(json, column[row]);
-      json += row + 1 < rows ? "," : "";
-    }
-    json += "]}";
-  }
-  return json + "]}";
-}
-
 std::string table_block(const TableSpec& spec, const Table& table, bool open) {
   if (table.rows() == 0) return "";
-  std::string glossary;
-  for (const ColumnSpec& column : spec.schema) {
-    if (!column.help.empty()) glossary += fmt::format("<b>{}</b>: {} ", column.name, html(column.help));
-  }
-  if (table.rows() > kMostRows)
-    glossary += fmt::format("Only the first {} rows are here; <code>verselens table</code> prints them all.",
-                            with_commas(kMostRows));
-  return fmt::format(
-      "<details class=\"table\" data-name=\"{0}\"{1}><summary><b>{2}</b> <span>{0}, {3}</span></summary>{4}<p "
-      "class=\"note\">{5}</p></details>\n",
-      spec.name, open ? " open" : "", html(spec.help), counted(table.rows(), "row"), data_block(table_json(table)),
-      glossary);
+  return fmt::format("<details class=\"table\" data-name=\"{}\"{}>{}</details>\n", spec.name, open ? " open" : "", data_block(table_json(spec, table, kMostRows)));
 }
 
 std::string settings_table(const std::map<std::string, std::string>& settings, const std::string& prefix = "") {
   std::string rows;
   for (const auto& [name, value] : settings) {
-    // These can be paths on the author's machine.
-    if (!value.empty() && name != "source" && name != "vectors")
+    // The source can be a path on the author's machine.
+    if (!value.empty() && name != "source")
       rows += fmt::format("<div><dt>{}{}</dt><dd>{}</dd></div>", prefix, name, html(value));
   }
   return rows;
@@ -85,9 +59,12 @@ struct Parts {
   std::string sections;
   std::string descriptions;
   std::string methods;
+  bool may_quote = true;
+  std::vector<std::string> quoting;
 };
 
-void add_result(const AnalysisInfo& info, const SavedResult& saved, const std::string& more_tables, Parts& parts) {
+void add_result(Analysis& analysis, const SavedResult& saved, const std::string& more_tables, Parts& parts) {
+  const AnalysisInfo& info = analysis.info();
   const ResultManifest& manifest = saved.manifest();
   const std::string& where = manifest.options.at("where");
   std::string badges = where.empty() ? "" : fmt::format(" <span class=\"badge\">{}</span>", html(where));
@@ -106,12 +83,13 @@ void add_result(const AnalysisInfo& info, const SavedResult& saved, const std::s
   }
   section += "</div>\n";
   for (const TableSpec& spec : info.tables) {
-    if (spec.in_report && std::ranges::count(manifest.tables, spec.name) > 0)
-      section += table_block(spec, saved.table(spec.name), &spec == info.tables.data());
+    if (!spec.in_report || std::ranges::count(manifest.tables, spec.name) == 0 || (spec.quotes_lyrics && !parts.may_quote)) continue;
+    section += table_block(spec, saved.table(spec.name), &spec == info.tables.data());
+    if (spec.quotes_lyrics) parts.quoting.push_back(spec.name);
   }
   (info.is_descriptive ? parts.descriptions : parts.sections) += section + more_tables + "</section>\n";
   parts.methods += fmt::format("<h3>{}{}</h3>\n{}<dl class=\"settings\">{}{}</dl>\n", html(info.title), badges,
-                               each_as("p", manifest.methods), settings_table(manifest.options),
+                               each_as("p", manifest.methods), settings_table(public_options(analysis, manifest)),
                                settings_table(manifest.model, "model "));
 }
 
@@ -148,16 +126,16 @@ std::string inputs_sentence(const CorpusManifest& corpus) {
 
 }  // namespace
 
-std::string render_report(const Study& study, const RunOptions& options, const Table& placed) {
+std::string render_report(const Study& study, const RunOptions& options, const ReportContents& contents) {
   const std::string& run = options.run;
   const auto held = study.lock();
   const CorpusManifest corpus = read_corpus_manifest(study.corpus_folder());
-  Parts parts{.placed = table_block({.name = "placed", .help = "New songs, starred on the map."}, placed, true)};
+  Parts parts{.placed = table_block({.name = "placed", .help = "New songs, starred on the map."}, contents.placed, true), .may_quote = contents.quotes_lyrics};
   for (const auto& analysis : all_analyses()) {
     const AnalysisInfo& info = analysis->info();
     const auto saved = SavedResult::find(study.result_folder(run, info.name));
     if (saved && saved->manifest().corpus == corpus.digest) {
-      add_result(info, *saved, info.is_descriptive ? import_summary(study) : "", parts);
+      add_result(*analysis, *saved, info.is_descriptive ? import_summary(study) : "", parts);
     } else if (saved) {
       parts.findings += fmt::format(
           "<h3>{}</h3><p class=\"outdated\">Left out, since the songs have changed. Run <code>verselens {}</code> "
@@ -176,7 +154,7 @@ std::string render_report(const Study& study, const RunOptions& options, const T
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:">
 <title>{title}: a verselens report</title><style>{css}</style></head>
-<body><header><p class="kicker">A verselens report</p><h1>{title}</h1><p>{summary}</p></header>
+<body><header><p class="kicker">A verselens report</p><h1>{title}</h1><p>{summary}</p><p class="note">{rights}</p></header>
 <nav><a href="#findings">Findings</a>{contents}<a href="#methods">Methods</a></nav>
 <main><section id="findings"><h2>Findings</h2>
 {findings}</section>
@@ -184,17 +162,20 @@ std::string render_report(const Study& study, const RunOptions& options, const T
 {sections}{descriptions}<section id="methods"><h2>Methods</h2><p>{inputs}</p>
 {methods}</section></main>
 <script>{plotly}</script>
-<script>{dom}{tables}{figures}</script></body></html>
+<script>{viewer}{page}</script></body></html>
 )",
       fmt::arg("title", html(run.empty() ? folder : folder + ", " + run)), fmt::arg("css", embedded::report_css),
+      fmt::arg("rights", parts.quoting.empty() ? "This report holds titles, artists and single words, but no lyrics."
+   : fmt::format("This report quotes lyrics (in {}). For one that does not, run <code>verselens report --share</code>.", join(parts.quoting, ", "))),
       fmt::arg("summary", html(corpus.summary())), fmt::arg("contents", parts.contents),
       fmt::arg("findings", parts.findings), fmt::arg("placed", parts.placed), fmt::arg("sections", parts.sections),
       fmt::arg("descriptions", parts.descriptions),
       fmt::arg("inputs",
                html(inputs_sentence(corpus)) + (options.show_slurs ? "" : " Slurs are masked throughout this report.")),
-      fmt::arg("methods", parts.methods), fmt::arg("plotly", embedded::plotly_js), fmt::arg("dom", embedded::dom_js),
-      fmt::arg("tables", embedded::tables_js), fmt::arg("figures", embedded::figures_js));
+      fmt::arg("methods", parts.methods), fmt::arg("plotly", embedded::plotly_js), fmt::arg("viewer", viewer_script()), fmt::arg("page", embedded::report_js));
 }
+
+std::string viewer_script() { return fmt::format("{}{}{}{}", embedded::dom_js, embedded::tables_js, embedded::map_js, embedded::figures_js); }
 
 Path report_file(const Study& study, const std::string& run) { return study.run_folder(run) / "report.html"; }
 

@@ -8,8 +8,17 @@
 
 namespace vl {
 
-/// One HTML file that needs nothing else, from a run's saved results. Songs in `placed` are starred on the map.
-[[nodiscard]] std::string render_report(const Study& study, const RunOptions& options, const Table& placed = {});
+struct ReportContents {
+  /// Songs to star on the map.
+  Table placed;
+  bool quotes_lyrics = true;
+};
+
+/// One HTML file that needs nothing else, from a run's saved results.
+[[nodiscard]] std::string render_report(const Study& study, const RunOptions& options, const ReportContents& contents = {});
+
+/// The JavaScript that draws tables and figures, here and in the web app.
+[[nodiscard]] std::string viewer_script();
 
 [[nodiscard]] Path report_file(const Study& study, const std::string& run);
 Path write_report(const Study& study, const RunOptions& options);

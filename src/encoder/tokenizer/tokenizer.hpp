@@ -34,6 +34,8 @@ struct Tokenizer {
 
   /// Appends the text's ids between `first` and `last`, cut to `max_tokens` in all.
   void encode(std::string_view text, std::size_t max_tokens, std::vector<TokenId>& ids) const;
+  /// A token's id, or the unknown token's.
+  [[nodiscard]] TokenId id_of(std::string_view token) const;
   /// The uncut length, without the tokens at each end.
   [[nodiscard]] std::size_t count(std::string_view text) const;
 };

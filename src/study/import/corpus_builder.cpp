@@ -109,11 +109,12 @@ std::vector<std::string> CorpusBuilder::families(std::span<const MergedSong> son
   std::ranges::sort(order, {}, [&](std::int32_t i) -> const std::string& { return songs[i].id; });
   for (const std::int32_t i : order) {
     const Correction* correction = correction_for(corrections, songs[i]);
-    const bool rewritten = correction != nullptr && !correction->fields[Role::lyrics].empty();
-    if (!rewritten && origins_[songs[i].rows.front()].status != Status::ok) continue;
+    const Status imported = origins_[songs[i].rows.front()].status;
+    std::optional<Lyrics> rewritten;
+    if (correction != nullptr && !correction->lyrics_for(imported).empty()) rewritten = clean_lyrics(correction->lyrics_for(imported), "");
+    if ((rewritten ? rewritten->status : imported) != Status::ok) continue;
     sung.push_back(i);
-    sketches.push_back(rewritten ? sketch_of(Words(clean_lyrics(correction->fields[Role::lyrics], "").text))
-                                 : sketches_[songs[i].rows.front()]);
+    sketches.push_back(rewritten ? sketch_of(Words(rewritten->text)) : sketches_[songs[i].rows.front()]);
   }
   const std::vector<std::int32_t> roots = find_families(sketches);
   for (std::size_t i = 0; i < sung.size(); ++i) family[sung[i]] = songs[sung[roots[i]]].id;
@@ -154,7 +155,8 @@ void CorpusBuilder::write_rows(std::span<const MergedSong* const> song_of) const
 void CorpusBuilder::write_notes(std::span<const MergedSong* const> song_of, const Corrections& corrections,
                                 CorpusCounts& counts) const {
   Table notes(notes_schema());
-  std::map<std::string, Correction> unused = corrections;
+  std::map<std::string, Correction> unused;
+  std::ranges::copy_if(corrections, std::inserter(unused, unused.end()), [](const auto& entry) { return entry.second.row > 0; });
   for (std::int32_t i = 0; i < std::ssize(keys_); ++i) {
     const Origin& origin = origins_[i];
     if (origin.dropped) continue;
@@ -203,7 +205,7 @@ void CorpusBuilder::warn(int round) const {
 
 CorpusCounts CorpusBuilder::write(const Corrections& corrections, int round) {
   for (const auto& [id, correction] : corrections) {
-    for (const std::string& name : genre_names(correction.fields[Role::genre])) genres_->learn(name);
+    for (const std::string& name : genre_names(correction.fields[Role::genre] + ";" + correction.fetched[Role::genres])) genres_->learn(name);
   }
   const std::vector<MergedSong> songs = merge_rows(keys_);
   std::vector<const MergedSong*> song_of(keys_.size());

@@ -7,6 +7,7 @@
 #include "study/import/cells.hpp"
 #include "study/import/edited_table.hpp"
 #include "study/import/row.hpp"
+#include "table/parquet.hpp"
 
 namespace vl {
 namespace {
@@ -25,8 +26,25 @@ std::vector<std::string> column_names() {
 
 std::string empty_corrections() { return "\xEF\xBB\xBF" + join(column_names(), ",") + "\n"; }
 
-std::map<std::string, Correction> read_corrections(const Path& path) {
+const Schema& enriched_schema() {
+  static const Schema schema{{"id"}, {"title"}, {"artist"}, {"field", Type::text, "genres, explicit or lyrics."}, {"source", Type::text, "The service."},
+                             {"note", Type::text, "Why there is no value, or what to know about it."}, {"value"}};
+  return schema;
+}
+
+Table read_enriched(const Path& path) { return exists(path) ? read_parquet(path) : Table(enriched_schema()); }
+
+std::map<std::string, Correction> read_corrections(const Path& path, const Path& enriched) {
   std::map<std::string, Correction> corrections;
+  const Table fetched = read_enriched(enriched);
+  for (std::size_t row = 0; row < fetched.rows(); ++row) {
+    for (const Role role : {Role::genres, Role::is_explicit, Role::lyrics}) {
+      if (fetched["field"][row].text() != role_name(role) || fetched["value"][row].is_null()) continue;
+      Correction& correction = corrections[fetched["id"][row].to_string()];
+      correction.fetched[role] = fetched["value"][row].text();
+      correction.fetched_from[role] = fetched["source"][row].text();
+    }
+  }
   std::size_t number = 0;
   for (EditedRow& row : read_edited_table(path, column_names())) {
     ++number;

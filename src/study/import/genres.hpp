@@ -31,6 +31,9 @@ class GenreMap {
   std::map<std::string, std::string> coarse_;
 };
 
+/// Whether a lower-case name is that of a usual genre, or of a finer one within it.
+[[nodiscard]] bool is_known_genre(const std::string& name);
+
 /// Respells hip-hop as rap, and the like, but keeps finer genres as they are.
 [[nodiscard]] std::string usual_spelling(const std::string& name);
 

@@ -19,11 +19,9 @@ std::string content_or(const Path& path, const std::string& fallback) {
 }
 
 std::string edits_digest(const Study& study, const std::optional<std::string>& genres) {
-  return Hasher()
-      .add(content_or(study.corrections_file(), empty_corrections()))
-      .add(genres ? *genres : content_or(study.genres_file(), ""))
-      .digest()
-      .hex();
+  Hasher hasher = Hasher().add(content_or(study.corrections_file(), empty_corrections())).add(genres ? *genres : content_or(study.genres_file(), ""));
+  if (exists(study.enriched_file())) hasher.add(MappedFile(study.enriched_file()).bytes());
+  return hasher.digest().hex();
 }
 
 /// Leaves in `sources` those that the study lacks, and adds them to `stored`.
@@ -96,7 +94,7 @@ Import::Import(Study& study, std::span<const std::string> inputs, const ImportOp
   keep_new(sources, stored, options, round);
   if (has_corpus && sources.empty() && read_corpus_manifest(current).edits == edits_digest(study, std::nullopt)) return;
 
-  const auto corrections = read_corrections(study.corrections_file());
+  const auto corrections = read_corrections(study.corrections_file(), study.enriched_file());
   GenreMap genres(study.genres_file());
   const std::string genres_before = genres.csv();
   staging_.emplace(study);

@@ -57,7 +57,8 @@ const Schema& songs_schema() {
                              {"raw_lyrics", text, "As given."},
                              {"sections", text, "Each stanza's label, joined by semicolons."},
                              {"line_times", text, "Each line's time in seconds, joined by semicolons."},
-                             {"conllu", text, "The user's own tagging."}};
+                             {"conllu", text, "The user's own tagging."},
+ {"lyrics_source", text, "input, corrections, or the service that `enrich` asked."}, {"genre_source", text, "Likewise."}, {"explicit_source", text, "Likewise."}};
   return schema;
 }
 
@@ -77,12 +78,22 @@ void SongTable::add(Table& table, const MergedSong& song, std::string_view famil
   for (const auto* list : {&song.rows, &song.joined}) {
     for (const std::int32_t row : *list) rows.push_back((*spool_)[row]);
   }
-  const ByRole<std::string_view> fields = first_known(rows, correction);
+  ByRole<std::string_view> fields = first_known(rows, correction);
   const auto corrected = [&](Role role) { return correction != nullptr && !correction->fields[role].empty(); };
 
+  // Puts what was fetched into a gap, and says where the value now comes from.
+  const auto fill = [&](Role role, bool is_corrected, bool is_known) -> std::string_view {
+    if (is_corrected || is_known) return is_corrected ? "corrections" : "input";
+    if (correction == nullptr || correction->fetched[role].empty()) return "";
+    fields[role] = correction->fetched[role];
+    return correction->fetched_from[role];
+  };
   Lyrics lyrics = rows.front().lyrics;
+  const std::array sources{fill(Role::lyrics, corrected(Role::lyrics), lyrics.status != Status::missing),
+      fill(Role::genres, corrected(Role::genre), !fields[Role::genre].empty() || !genre_names(fields[Role::genres]).empty()),
+      fill(Role::is_explicit, corrected(Role::is_explicit), parse_explicit(fields[Role::is_explicit]).has_value())};
   std::string language = rows.front().detected_language;
-  if (corrected(Role::lyrics)) {
+  if (correction != nullptr && !correction->lyrics_for(lyrics.status).empty()) {
     lyrics = clean_lyrics(fields[Role::lyrics], fields[Role::title]);
     language = detect_language(lyrics.text, Words(lyrics.text));
   }
@@ -123,6 +134,7 @@ void SongTable::add(Table& table, const MergedSong& song, std::string_view famil
                           lyrics.sections,
                           lyrics.times,
                           fields[Role::tagging]};
+  cells.insert(cells.end(), sources.begin(), sources.end());
   const std::size_t ours = cells.size();
   cells.resize(ours + columns_->schema().size());
   for (const CleanRow& one : rows) {

@@ -1,0 +1,58 @@
+#include "analyses/drift/pair_sample.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+
+namespace vl::drift {
+namespace {
+
+// These bound the memory, and the pairs that each permutation visits.
+constexpr std::size_t kMostSongs = 3500;
+constexpr std::size_t kMostOfAGroup = 400;
+
+}  // namespace
+
+PairSample::PairSample(std::span<const Reading> readings, std::uint64_t seed) {
+  Labels group;
+  for (const Reading& reading : readings) group.push_back(reading.group);
+  auto members = members_of(group);
+  Random random(seed, "pair sample");
+  for (auto& list : members) random.shuffle(std::span(list));
+  for (std::size_t round = 0; round < kMostOfAGroup && songs_.size() < kMostSongs; ++round) {
+    for (const auto& list : members) {
+      if (round < list.size()) songs_.push_back(list[round]);
+    }
+  }
+  std::ranges::sort(songs_);
+  pairs_.resize(size() * (size() - 1) / 2);
+}
+
+void PairSample::add(Measure measure, const Similarity& similarity, float weight) {
+  constexpr std::size_t kWidth = Similarity::kBestWidth;
+  parallel_runs(size(), kWidth, [&](std::size_t begin, std::size_t end) {
+    Matrix values(size() - begin, end - begin);
+    similarity.columns(Songs(songs_).subspan(begin, end - begin))->fill(Songs(songs_).subspan(begin), values.data(), values.columns());
+    for (std::size_t i = begin; i < size(); ++i) {
+      for (std::size_t j = begin; j < std::min(i, end); ++j) row(i)[j][measure] += weight * values(i - begin, j - begin);
+    }
+  });
+}
+
+std::array<double, kMeasures> PairSample::deviations() const {
+  std::array<double, kMeasures> sums{};
+  std::array<double, kMeasures> squares{};
+  for (const PerMeasure& pair : pairs_) {
+    for (std::size_t m = 0; m < kMeasures; ++m) {
+      sums[m] += pair[m];
+      squares[m] += static_cast<double>(pair[m]) * pair[m];
+    }
+  }
+  const auto count = static_cast<double>(pairs_.size());
+  for (std::size_t m = 0; m < kMeasures; ++m) squares[m] = std::sqrt(std::max(1e-12, squares[m] / count - std::pow(sums[m] / count, 2)));
+  return squares;
+}
+
+}  // namespace vl::drift

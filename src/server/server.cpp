@@ -1,0 +1,2 @@
+#include "server/server.hpp"
+namespace vl { Command serve_command() { return {"serve", "STUDY", "", no_options}; } }
