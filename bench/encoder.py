@@ -1,151 +1,58 @@
-"""The encoder beside its peers, text in to vectors out, and its token ids against Hugging Face's.
+"""The encoder beside its peers, text in to vectors out: speed, fidelity, peak memory and share of the CPU's limit.
 
-Usage: encoder.py TEXTS.jsonl MODEL [ENGINE...]. With the engine "tokens", it only compares ids.
+Usage: encoder.py CORPUS songs|lines COUNT MODEL [ENGINE...]
 
-The peers get the fast tokenizer, length-sorted batches and a worker a core, and their loading is not timed. Ours is
-timed as a whole process.
+CORPUS is anything that verselens imports. An engine is a peer of encoder_peers.py or one of our precisions, of which
+fp16 is CUDA's. Ours is timed as a whole process. A peer's memory includes converting its model.
 """
 
 import json
-import os
+import random
+import subprocess
 import sys
 import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from harness import show, timed, verselens
-from sentence_transformers import SentenceTransformer
-from tokenizers import Tokenizer
+from harness import BUILD, measured, show, table, timed, verselens
 
-CORES = len(os.sched_getaffinity(0))
-BATCH_TOKENS = 1024
-Encode = Callable[[list[str]], Any]
+PEERS = ["sentence_transformers", "openvino", "ctranslate2"]
 
 
-class Peers:
-    def __init__(self, name: str, texts: list[str], folder: Path) -> None:
-        self.name, self.texts, self.folder = name, texts, folder
-        self.reference = SentenceTransformer(name, device="cpu")
-        self.tokenizer = Tokenizer.from_str(self.reference.tokenizer.backend_tokenizer.to_str())
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(self.reference.max_seq_length)
-
-    def batches(self, texts: list[str]) -> Iterator[tuple[list[int], Any, Any]]:
-        rows = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts)]
-        order = sorted(range(len(rows)), key=lambda i: -len(rows[i]))
-        while order:
-            width = len(rows[order[0]])
-            size = max(1, BATCH_TOKENS // width)
-            chosen, order = order[:size], order[size:]
-            mask = np.arange(width) < np.array([[len(rows[i])] for i in chosen])
-            ids = np.zeros(mask.shape, np.int64)
-            ids[mask] = np.concatenate([rows[i] for i in chosen])
-            yield chosen, ids, mask.astype(np.int64)
-
-    def pooled(self, forward: Callable[[Any, Any], Any]) -> Encode:
-        def one(batch: tuple[list[int], Any, Any]) -> tuple[list[int], Any]:
-            chosen, ids, mask = batch
-            return chosen, ((mask / mask.sum(1, keepdims=True)).astype(np.float32)[:, None] @ forward(ids, mask))[:, 0]
-
-        def encode(texts: list[str]) -> Any:
-            vectors = np.empty((len(texts), self.reference[0].auto_model.config.hidden_size), np.float32)
-            with ThreadPoolExecutor(CORES) as pool:
-                for chosen, values in pool.map(one, self.batches(texts)):
-                    vectors[chosen] = values
-            return vectors
-
-        return encode
-
-    def sentence_transformers(self) -> Encode:
-        return partial(self.reference.encode, show_progress_bar=False)
-
-    def ctranslate2(self) -> Encode:
-        import ctranslate2
-
-        ctranslate2.converters.TransformersConverter(self.name).convert(str(self.folder / "ct2"), quantization="int8")
-        encoder = ctranslate2.Encoder(
-            str(self.folder / "ct2"), compute_type="int8", inter_threads=CORES, intra_threads=1
-        )
-        return self.pooled(
-            lambda ids, mask: np.array(
-                encoder.forward_batch(
-                    [row[keep > 0].tolist() for row, keep in zip(ids, mask, strict=True)]
-                ).last_hidden_state
-            )
-        )
-
-    def openvino(self) -> Encode:
-        import nncf
-        import openvino
-        import torch
-        from transformers import AutoModel
-
-        class Bare(torch.nn.Module):  # type: ignore[misc]
-            def __init__(self, inner: Any) -> None:
-                super().__init__()
-                self.inner = inner
-
-            def forward(self, ids: Any, mask: Any) -> Any:
-                hidden = self.inner.embeddings(input_ids=ids, token_type_ids=torch.zeros_like(ids))
-                return self.inner.encoder(
-                    hidden, attention_mask=(1.0 - mask[:, None, None, :].to(hidden.dtype)) * -10000.0
-                )[0]
-
-        network = Bare(AutoModel.from_pretrained(self.name, attn_implementation="sdpa")).eval()
-        converted = openvino.convert_model(
-            network,
-            example_input=tuple(torch.ones(2, 8, dtype=torch.long) for _ in range(2)),
-            input=[[-1, -1], [-1, -1]],
-        )
-        calibration = [(ids, mask) for text in self.texts[:300] for _, ids, mask in self.batches([text])]
-        quantized = nncf.quantize(converted, nncf.Dataset(calibration), model_type=nncf.ModelType.TRANSFORMER)
-        compiled = openvino.Core().compile_model(quantized, "CPU", {"NUM_STREAMS": CORES})
-        local = threading.local()
-
-        def forward(ids: Any, mask: Any) -> Any:
-            if not hasattr(local, "request"):
-                local.request = compiled.create_infer_request()
-            return local.request.infer([ids, mask], share_outputs=True)[0]
-
-        forward(*np.ones((2, 1, 4), np.int64))  # The binding can deadlock when its first call comes from two threads.
-        return self.pooled(forward)
+def sample(corpus: str, unit: str, count: int, folder: Path) -> list[str]:
+    verselens("import", corpus, "-o", folder / "study")
+    songs = table(str(folder / "study"), "songs", "--columns", "lyrics", "--where", "status=ok").lyrics
+    texts = sorted({text for song in songs for text in (song.split("\n") if unit == "lines" else [song]) if text})
+    return random.Random(0).sample(texts, min(count, len(texts)))
 
 
-def compare(source: Path, model: str, engines: list[str], folder: Path) -> None:
-    texts = [json.loads(line) for line in source.read_text(encoding="utf-8").split("\n") if line]
-    peers = Peers(model, texts, folder)
-    ours = partial(verselens, "encode", source, "-o", folder / "out", "--model", model)
-    ours("--tokens")
-    pairs = zip((folder / "out").read_text().splitlines(), peers.tokenizer.encode_batch_fast(texts), strict=True)
-    show("token ids", texts=len(texts), different=sum(json.loads(line) != encoding.ids for line, encoding in pairs))
-    if engines == ["tokens"]:
-        return
+def compare(texts: list[str], model: str, engines: list[str], folder: Path) -> None:
+    source, output = folder / "texts.jsonl", folder / "vectors.npy"
+    source.write_text("".join(json.dumps(text) + "\n" for text in texts))
+    ours = ["encode", source, "-o", output, "--model", model]
+    bytes_rate, floats_rate = map(float, subprocess.check_output([BUILD / "limit"]).split())
     expected = None
-    for engine in ["sentence_transformers", *engines]:
-        if hasattr(peers, engine):
-            encode = getattr(peers, engine)()
-            encode(texts[: len(texts) // 10 + 1])
-            seconds, vectors = timed(partial(encode, texts))
+    for engine in [PEERS[0], *engines]:
+        if engine in PEERS:
+            _, megabytes, printed = measured([sys.executable, Path(__file__).with_name("encoder_peers.py"), source, model, engine, output])
+            peer = json.loads(printed.splitlines()[-1])
+            seconds = peer["seconds"]
         else:
-            seconds, vectors = timed(partial(ours, "--precision", engine))[0], np.load(folder / "out")
-        unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-        expected = unit if expected is None else expected
-        cosines = (unit * expected).sum(1)
-        show(
-            engine if hasattr(peers, engine) else f"verselens {engine}",
-            texts_per_second=len(texts) / seconds,
-            mean_cosine=cosines.mean(),
-            least=cosines.min(),
-        )
+            seconds, megabytes, _ = measured([BUILD / "verselens", *ours, "--precision", engine])
+        vectors = np.load(output)
+        units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        expected = units if expected is None else expected
+        # With the linear layers in 8 bits and attention in 16, and nothing else taking any time.
+        least = (peer["linear"] + 2 * peer["attention"]) / bytes_rate if bytes_rate else np.nan
+        show(engine if engine in PEERS else f"verselens {engine}", per_second=len(texts) / seconds, fidelity=(units * expected).sum(1).mean(), megabytes=megabytes, of_limit=least / seconds)
+    show("limit, G multiply-adds/s", int8=bytes_rate / 1e9, fp32=floats_rate / 1e9)
+    verselens(*ours, "--tokens")
+    show("token ids", different=sum(json.loads(line) != ids for line, ids in zip(output.read_text().splitlines(), peer["ids"], strict=True)))
+    source.write_text(json.dumps(texts[0]))
+    show("one text from start", seconds=timed(lambda: verselens(*ours), 3)[0])
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        compare(
-            Path(sys.argv[1]), sys.argv[2], sys.argv[3:] or ["openvino", "ctranslate2", "fp32", "int8"], Path(scratch)
-        )
+        chosen = sample(sys.argv[1], sys.argv[2], int(sys.argv[3]), Path(scratch))
+        compare(chosen, sys.argv[4], sys.argv[5:] or [*PEERS[1:], "fp32", "int8"], Path(scratch))

@@ -1,15 +1,20 @@
 """Runs and times verselens and its peers."""
 
+import io
+import os
+import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 BUILD = Path(__file__).resolve().parent.parent / "build/release"
+CORES = len(os.sched_getaffinity(0))
 T = TypeVar("T")
 
 
@@ -23,8 +28,40 @@ def timed(work: Callable[[], T], repeat: int = 1) -> tuple[float, T]:
     return min(seconds), result
 
 
+def measured(command: Sequence[object]) -> tuple[float, float, str]:
+    """A process's seconds, its peak megabytes (mapped files included), and its output."""
+    with tempfile.TemporaryFile("w+") as output:
+        start, peak = time.perf_counter(), 0
+        process = subprocess.Popen(list(map(str, command)), stdout=output)
+        # What wait4 reports would include this process's own size at the fork.
+        while process.poll() is None:
+            lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
+            peak = max([peak, *(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))])
+            time.sleep(0.01)
+        seconds = time.perf_counter() - start
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        output.seek(0)
+        return seconds, peak / 1024, output.read()
+
+
 def verselens(*words: object) -> str:
     return subprocess.check_output([BUILD / "verselens", *map(str, words)], text=True)
+
+
+def table(study: str, name: str, *options: str) -> Any:
+    import pandas as pd
+
+    return pd.read_json(io.StringIO(verselens("table", study, name, "--format", "json", *options)), dtype=False, precise_float=True)
+
+
+@contextmanager
+def fresh_run(study: str, analysis: str, *options: str) -> Iterator[tuple[float, list[str]]]:
+    """Times an analysis under a run of its own, and gives the options that read its tables."""
+    try:
+        yield timed(lambda: verselens(analysis, study, "--run", "bench", *options))[0], ["--run", "bench"]
+    finally:
+        shutil.rmtree(Path(study, "runs/bench"), ignore_errors=True)
 
 
 def stage(name: str, values: Any, number: int) -> tuple[float, Any]:

@@ -57,3 +57,13 @@ foreach(name entities letter_runs english_lemmas italian_lemmas)
   add_custom_command(OUTPUT ${output} DEPENDS ${script} VERBATIM COMMAND Python::Interpreter ${script} ${name} ${output})
   embed_file(vl_text ${name} ${output})
 endforeach()
+
+foreach(file index.html app.css api.js forms.js data_page.js result_page.js songs.js app.js)
+  string(REPLACE . _ symbol ${file})
+  embed_file(vl_server ${symbol} server/web/${file})
+endforeach()
+
+option(VERSELENS_PYTHON "Builds the Python module" ON)
+if(VERSELENS_PYTHON)
+  add_subdirectory(python)
+endif()

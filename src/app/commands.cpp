@@ -58,6 +58,7 @@ void run_analyze(const Arguments& arguments, const Context& context, const Outpu
     auto analysis = configured_analysis(name, arguments.run.as_published, arguments.choices);
     if (only.empty() || std::ranges::count(only, name) > 0) analyses.push_back(std::move(analysis));
   }
+  if (arguments.operands.empty() && !Study::is_study(arguments.output)) throw InputError("analyze needs INPUT", "Give files of lyrics, or with -o a study that has songs.");
   Study study(required_output(arguments, "STUDY"), Study::Mode::open_or_create);
   const Analyzed analyzed = analyze(study, arguments.operands, arguments.import, analyses, arguments.run, context);
   output.text(analyzed.corpus.summary() + "\n");
@@ -163,7 +164,7 @@ void run_screen(const Arguments& arguments, const Context& context, const Output
   if (!folder.empty()) study.emplace(folder, context);
   const Screener screener(options.policy, study ? &*study : nullptr, arguments.run.run, options.lexicon_only, context);
   Screening screening(screener, options.matches);
-  std::string sheet = "\xEF\xBB\xBF";  // Excel needs the mark to read UTF-8.
+  std::string sheet(kExcelMark);
   TablePrinter printer(Format::csv, [&](std::string_view text) { sheet += text; });
   std::map<std::string, std::size_t> counts;
   const auto on_batch = [&](std::span<const ScreenedSong> songs) {
@@ -270,7 +271,7 @@ void describe_encode(Fields& fields, Arguments& arguments) {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{
-      {"analyze", "INPUT...", "Imports, runs every analysis that the songs support, and writes the report.",
+      {"analyze", "[INPUT...]", "Imports, runs every analysis that the songs support, and writes the report.",
        describe_analyze, run_analyze, analysis_names()},
       {"import",
        "INPUT...",

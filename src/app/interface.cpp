@@ -27,12 +27,12 @@ json fields_json(const Fields& fields) {
   return all;
 }
 
-json spec_json(const TableSpec& spec, std::size_t rows) {
+json spec_json(const TableSpec& spec, std::optional<std::size_t> rows) {
   json glossary = json::array();
   for (const ColumnSpec& column : spec.schema) {
     if (!column.help.empty()) glossary.push_back(json::array({column.name, column.help}));
   }
-  return {{"name", spec.name}, {"help", spec.help}, {"rows", rows}, {"leads_to", spec.leads_to}, {"keys", spec.keys}, {"glossary", glossary}};
+  return {{"name", spec.name}, {"help", spec.help}, {"rows", rows ? json(*rows) : json()}, {"leads_to", spec.leads_to}, {"keys", spec.keys}, {"glossary", glossary}};
 }
 
 }  // namespace
@@ -78,11 +78,11 @@ std::string result_json(const Study& study, const std::string& run, const std::s
   return head.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-std::string table_json(const TableSpec& spec, const Table& table, std::size_t most_rows) {
-  std::string text = spec_json(spec, table.rows()).dump();
+std::string table_json(const TableSpec& spec, const Table& table, std::optional<std::size_t> all_rows) {
+  std::string text = spec_json(spec, all_rows).dump();
   text.back() = ',';
   text += "\"columns\":[";
-  const std::size_t rows = std::min(table.rows(), most_rows);
+  const std::size_t rows = table.rows();
   for (const Column& column : table.columns()) {
     text += &column == table.columns().data() ? "{\"name\":" : ",{\"name\":";
     append_json_string(text, column.name());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "analyses/song_vectors.hpp"
 #include "app/registry.hpp"
@@ -11,6 +12,7 @@
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/strings.hpp"
+#include "table/condition.hpp"
 #include "text/lyrics.hpp"
 #include "text/unicode.hpp"
 #include "text/words.hpp"
@@ -31,37 +33,42 @@ std::string pattern_for(const std::string& query) {
   return R"((?i)(?:^|[^\pL\pM\pN])()" + pattern + R"()(?:$|[^\pL\pM\pN]))";
 }
 
-Table concordance(const Corpus& corpus, const std::string& query, std::size_t limit) {
-  const RE2 pattern(pattern_for(query), RE2::Quiet);
-  if (!pattern.ok()) throw InputError("the query is too long", "Search for a word or a phrase.");
-  const Schema schema{
-      {"id"},    {"title"}, {"artist"}, {"year", Type::integer}, {"line_number", Type::integer}, {"left"},
-      {"match"}, {"right"}, {"line"}};
-  const auto hits = parallel_map(
-      corpus.size(),
-      [&](std::size_t i) {
-        const Song& song = corpus[i];
-        if (!RE2::PartialMatch(song.lyrics, pattern)) return Table();
-        Table found(schema);
-        std::size_t number = 0;
-        for (const std::string_view line : lines_of(song.lyrics)) {
-          ++number;
-          std::array<std::string_view, 2> groups;
-          for (std::size_t from = 0; pattern.Match(line, from, line.size(), RE2::UNANCHORED, groups.data(), 2);) {
-            const std::size_t start = groups[1].data() - line.data();
-            from = start + groups[1].size();
-            found.add_row({song.id, song.title, song.artist, song.year, number, trim(line.substr(0, start)), groups[1],
-                           trim(line.substr(from)), line});
-          }
-        }
-        return found;
-      },
-      256);
-  Table table(schema);
-  for (const Table& found : hits) {
-    if (found.rows() > 0) table.append(found, indices(std::min(found.rows(), limit - table.rows())));
+std::string checked_query(const std::string& query) {
+  std::string words = find_invalid_utf8(query) == std::string::npos ? composed(collapse_spaces(query)) : "";
+  if (Words(words).empty()) throw InputError("the query has no words", "Give a word or a phrase, in quotes.");
+  return words;
+}
+
+std::vector<std::int32_t> songs_where(const Corpus& corpus, std::span<const std::string> conditions) {
+  std::vector<std::int32_t> songs = indices(corpus.size());
+  const std::vector<std::int32_t> rows = rows_where(corpus.table(), conditions);
+  std::erase_if(songs, [&](std::int32_t song) { return !conditions.empty() && !std::ranges::binary_search(rows, corpus.row_of(song)); });
+  return songs;
+}
+
+const Schema& concordance_schema() {
+  static const Schema schema{{"id"}, {"title"}, {"artist"}, {"year", Type::integer}, {"line_number", Type::integer}, {"left"}, {"match"}, {"right"}, {"line"}};
+  return schema;
+}
+
+void add_lines(const Song& song, const RE2& pattern, Table& found) {
+  std::size_t number = 0;
+  for (const std::string_view line : lines_of(song.lyrics)) {
+    ++number;
+    std::array<std::string_view, 2> groups;
+    for (std::size_t from = 0; pattern.Match(line, from, line.size(), RE2::UNANCHORED, groups.data(), 2);) {
+      const std::size_t start = groups[1].data() - line.data();
+      from = start + groups[1].size();
+      found.add_row({song.id, song.title, song.artist, song.year, number, trim(line.substr(0, start)), groups[1], trim(line.substr(from)), line});
+    }
   }
-  return table;
+}
+
+/// The longest run of ASCII letters and spaces, in lower case, which any match must hold.
+std::string sure_part(const std::string& query) {
+  std::string plain = ascii_lower(query);
+  std::ranges::replace_if(plain, [](char byte) { return byte != ' ' && (byte < 'a' || byte > 'z'); }, '*');
+  return std::string(std::ranges::max(split(plain, '*'), {}, &std::string_view::size));
 }
 
 /// The study's own, whose vectors are already cached, unless the user names another.
@@ -84,12 +91,48 @@ float cosine(std::span<const float> a, std::span<const float> b) {
   return dot(a, b) / std::sqrt(dot(a, a) * dot(b, b) + 1e-30F);
 }
 
-Table nearest(const Corpus& corpus, const std::string& query, std::size_t limit, VectorCache& cache) {
-  const Matrix songs = corpus_vectors(corpus, {}, cache);
-  const Matrix wanted = cache.encoder().encode(std::vector<std::string_view>{query}, nullptr);
-  std::vector<float> scores =
-      parallel_map(corpus.size(), [&](std::size_t i) { return cosine(songs.row(i), wanted.values()); }, 1024);
-  std::vector<std::int32_t> order = indices(corpus.size());
+}  // namespace
+
+Concordance::Concordance(const Corpus& corpus, bool for_many)
+    : corpus_(&corpus), lower_(parallel_map(for_many ? corpus.size() : 0, [&](std::size_t i) { return ascii_lower(corpus[i].lyrics); }, 256)) {}
+
+Table Concordance::find(const std::string& query, std::size_t limit, std::span<const std::string> conditions) const {
+  constexpr std::size_t kRun = 128;
+  const std::string words = checked_query(query);
+  const RE2 pattern(pattern_for(words), RE2::Quiet);
+  if (!pattern.ok()) throw InputError("the query is too long", "Search for a word or a phrase.");
+  const std::string sure = sure_part(words);
+  const std::vector<std::int32_t> songs = songs_where(*corpus_, conditions);
+  std::vector<Table> runs(divide_up(songs.size(), kRun), Table(concordance_schema()));
+  // Runs start in order, so once there are enough lines, later runs cannot hold the first.
+  std::atomic<std::size_t> last_needed = SIZE_MAX;
+  std::mutex mutex;
+  std::size_t lines = 0;
+  std::size_t latest = 0;
+  parallel_runs(songs.size(), kRun, [&](std::size_t begin, std::size_t end) {
+    if (begin > last_needed) return;
+    for (const std::int32_t i : std::span(songs).subspan(begin, end - begin)) {
+      if (!lower_.empty() && ::memmem(lower_[i].data(), lower_[i].size(), sure.data(), sure.size()) == nullptr) continue;
+      if (RE2::PartialMatch((*corpus_)[i].lyrics, pattern)) add_lines((*corpus_)[i], pattern, runs[begin / kRun]);
+    }
+    const std::scoped_lock lock(mutex);
+    latest = std::max(latest, begin);
+    if ((lines += runs[begin / kRun].rows()) >= limit) last_needed = latest;
+  });
+  Table table(concordance_schema());
+  for (const Table& found : runs) table.append(found, indices(std::min(found.rows(), limit - table.rows())));
+  return table;
+}
+
+MeaningSearch::MeaningSearch(const Study& study, const Corpus& corpus, const RunOptions& options, const Context& context)
+    : corpus_(&corpus), encoder_(encoder_for(study, corpus, options, context)), cache_(study.cache_folder(), *encoder_, context), songs_(corpus_vectors(corpus, {}, cache_)) {}
+
+Table MeaningSearch::find(const std::string& query, std::size_t limit, bool with_lines, std::span<const std::string> conditions) {
+  const Corpus& corpus = *corpus_;
+  const std::string words = checked_query(query);
+  const Matrix wanted = encoder_->encode(std::vector<std::string_view>{words}, nullptr);
+  std::vector<float> scores = parallel_map(corpus.size(), [&](std::size_t i) { return cosine(songs_.row(i), wanted.values()); }, 1024);
+  std::vector<std::int32_t> order = songs_where(corpus, conditions);
   const auto keep_best = [&](std::size_t count) {
     std::ranges::stable_sort(order, std::greater(), [&](std::int32_t i) { return scores[i]; });
     order.resize(std::min(order.size(), count));
@@ -99,17 +142,18 @@ Table nearest(const Corpus& corpus, const std::string& query, std::size_t limit,
   std::vector<std::string_view> lines;
   std::vector<std::int32_t> owners;
   for (const std::int32_t song : order) {
-    std::ranges::copy(distinct_lines(corpus[song].lyrics), std::back_inserter(lines));
+    if (with_lines) std::ranges::copy(distinct_lines(corpus[song].lyrics), std::back_inserter(lines));
     owners.resize(lines.size(), song);
   }
   std::map<std::int32_t, std::pair<float, std::string_view>> best;
-  const std::vector<const float*> vectors = cache.vectors(lines);
+  const std::scoped_lock lock(mutex_);
+  const std::vector<const float*> vectors = with_lines ? cache_.vectors(lines) : std::vector<const float*>();
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::pair candidate(cosine({vectors[i], songs.columns()}, wanted.values()), lines[i]);
+    const std::pair candidate(cosine({vectors[i], songs_.columns()}, wanted.values()), lines[i]);
     auto& kept = best.try_emplace(owners[i], candidate).first->second;
     kept = std::max(kept, candidate);
   }
-  for (const std::int32_t song : order) scores[song] = (scores[song] + best[song].first) / 2;
+  for (const auto& [song, line] : best) scores[song] = (scores[song] + line.first) / 2;
   keep_best(limit);
 
   Table table({{"id"}, {"title"}, {"artist"}, {"year", Type::integer}, {"score", Type::real}, {"line"}});
@@ -118,23 +162,19 @@ Table nearest(const Corpus& corpus, const std::string& query, std::size_t limit,
   return table;
 }
 
-}  // namespace
-
 void describe(Fields& fields, SearchOptions& options) {
   fields.add("exact", options.exact, "Lists every line with these very words, in any case. * stands for any letters.");
   fields.add("limit", options.limit, "The most rows to print. 0 is 10 songs, or every line with --exact.").at_least(0);
+  fields.add("lines", options.lines, "Also finds each song's nearest line, and ranks by both. Without, it is quicker.");
 }
 
 Table search_songs(const Study& study, const std::string& query, const SearchOptions& search, const RunOptions& options,
                    const Context& context) {
-  const std::string words = find_invalid_utf8(query) == std::string::npos ? composed(collapse_spaces(query)) : "";
-  if (Words(words).empty()) throw InputError("the query has no words", "Give a word or a phrase, in quotes.");
+  (void)checked_query(query);
   const Corpus corpus(study.corpus_folder(), options.where);
-  if (search.exact) return concordance(corpus, words, search.limit == 0 ? SIZE_MAX : search.limit);
+  if (search.exact) return Concordance(corpus, false).find(query, search.limit == 0 ? SIZE_MAX : search.limit, {});
   require_songs(corpus, 1, "a search", "Import songs with lyrics, or loosen --where.");
-  const auto encoder = encoder_for(study, corpus, options, context);
-  VectorCache cache(study.cache_folder(), *encoder, context);
-  return nearest(corpus, words, search.limit == 0 ? kNearestSongs : search.limit, cache);
+  return MeaningSearch(study, corpus, options, context).find(query, search.limit == 0 ? kNearestSongs : search.limit, search.lines, {});
 }
 
 }  // namespace vl

@@ -48,23 +48,12 @@ void scan_unfiltered(const Study& study, const std::string& name, const std::str
     scan_parquet(corpus_file(study, name), on_batch);
     return;
   }
-  std::vector<std::string> known;
-  for (const TableSpec& spec : corpus_tables()) known.push_back(spec.name);
-  for (const auto& analysis : all_analyses()) {
-    const AnalysisInfo& info = analysis->info();
-    for (const TableSpec& spec : info.tables) known.push_back(spec.name);
-    if (std::ranges::count(info.tables, name, &TableSpec::name) == 0) continue;
-    const auto saved = current_result(study, run, info.name);
-    if (!saved || std::ranges::count(saved->manifest().tables, name) == 0) {
-      throw InputError(fmt::format("the study has no table {} yet", name),
-                       fmt::format("Make it with: verselens {} {}", info.name, study.folder().string()));
-    }
-    scan_parquet(saved->table_file(name), on_batch);
-    return;
+  const std::string analysis = table_spec(name).name.substr(0, name.find('.'));
+  const auto saved = current_result(study, run, analysis);
+  if (!saved || std::ranges::count(saved->manifest().tables, name) == 0) {
+    throw InputError(fmt::format("the study has no table {} yet", name), fmt::format("Make it with: verselens {} {}", analysis, study.folder().string()));
   }
-  throw InputError(
-      fmt::format("there is no table \"{}\"", name),
-      fmt::format("{}For a list, run: verselens table {}", suggestion(name, known), study.folder().string()));
+  scan_parquet(saved->table_file(name), on_batch);
 }
 
 }  // namespace
@@ -80,6 +69,16 @@ const std::vector<TableSpec>& corpus_tables() {
       {"lines", "Each line of each song. Made on demand, and not a file.", lines_schema()},
       {"words", "Each word with its lemma and class. Made on demand, and not a file.", words_schema()}};
   return tables;
+}
+
+TableSpec table_spec(const std::string& name) {
+  std::vector<TableSpec> all = corpus_tables();
+  for (const auto& analysis : all_analyses()) std::ranges::copy(analysis->info().tables, std::back_inserter(all));
+  std::vector<std::string> known;
+  for (const TableSpec& spec : all) {
+    if (known.emplace_back(spec.name) == name) return spec;
+  }
+  throw InputError(fmt::format("there is no table \"{}\"", name), suggestion(name, known) + "For a list, run: verselens table STUDY");
 }
 
 Table list_tables(const Study& study, const std::string& run) {

@@ -11,6 +11,9 @@ namespace vl {
 /// The tables of the corpus itself, as opposed to an analysis's.
 [[nodiscard]] const std::vector<TableSpec>& corpus_tables();
 
+/// Of the corpus's table or an analysis's. Throws InputError for an unknown name.
+[[nodiscard]] TableSpec table_spec(const std::string& name);
+
 /// The study's tables, with their sizes.
 [[nodiscard]] Table list_tables(const Study& study, const std::string& run);
 

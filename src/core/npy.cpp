@@ -44,9 +44,9 @@ Matrix read_npy(const Path& path) {
   const auto shape = split(header.substr(kLayout.size(), header.find(')') - kLayout.size()), ',');
   if (shape.size() != 2) throw refusal();
   const auto rows = parse_number<std::uint32_t>(trim(shape[0]));
-  const auto columns = parse_number<std::uint16_t>(trim(shape[1]));
+  const auto columns = parse_number<std::uint32_t>(trim(shape[1]));
   const std::string_view data = bytes.substr(kPreamble + length);
-  if (!rows || !columns || data.size() != width * *rows * *columns) throw refusal();
+  if (!rows || !columns || *columns > 1 << 24 || data.size() != width * *rows * *columns) throw refusal();
   Matrix matrix(*rows, *columns);
   if (width == sizeof(float)) data.copy(reinterpret_cast<char*>(matrix.data()), data.size());
   for (std::size_t i = 0; width == sizeof(double) && i < matrix.values().size(); ++i) {

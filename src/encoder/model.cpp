@@ -188,7 +188,7 @@ Model find_model(const std::string& name, const Context& context) {
 
 std::string Model::adapter_for(std::string_view language) const {
   if (adapters.empty()) return "";
-  const auto found = std::ranges::find(adapters, language, [](std::string_view name) { return name.substr(0, name.find('_')); });
+  const auto found = std::ranges::find(adapters, language, [](std::string_view one) { return one.substr(0, one.find('_')); });
   return found == adapters.end() ? adapters.front() : *found;
 }
 

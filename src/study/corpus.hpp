@@ -63,6 +63,8 @@ class Corpus {
   [[nodiscard]] std::size_t size() const { return songs_.size(); }
   [[nodiscard]] const std::vector<Song>& songs() const { return songs_; }
   [[nodiscard]] const Song& operator[](std::size_t i) const { return songs_[i]; }
+  /// The songs table but for raw_lyrics, with the rows of every status.
+  [[nodiscard]] const Table& table() const { return table_; }
   /// Any column of the songs table but raw_lyrics. Read it through `cell`.
   [[nodiscard]] const Column& column(std::string_view name) const { return table_[name]; }
   [[nodiscard]] bool has_column(std::string_view name) const { return table_.find(name) != nullptr; }

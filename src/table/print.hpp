@@ -12,6 +12,9 @@ namespace vl {
 
 enum class Format : std::uint8_t { text, csv, json };
 
+/// Excel needs it before a CSV file to read UTF-8.
+inline constexpr std::string_view kExcelMark = "\xEF\xBB\xBF";
+
 [[nodiscard]] Format format_named(std::string_view name);
 
 /// Prints a table that arrives in batches.

@@ -1,9 +1,12 @@
 import shutil
+import sys
 import tomllib
 
 import pytest
 from models import TinyModel
-from product import EXAMPLE, run
+from product import BINARY, EXAMPLE, QUICK, run
+
+sys.path.insert(0, str(BINARY.with_name("python")))
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +29,7 @@ def tiny(tmp_path_factory):
 def analysed(tmp_path_factory, tiny):
     """The example's study, which tests only read."""
     folder = tmp_path_factory.mktemp("analysed") / "study"
-    run("analyze", EXAMPLE, "-o", folder, "--model", tiny.folder, "--threads", 3)
+    run("analyze", EXAMPLE, "-o", folder, "--model", tiny.folder, "--threads", 3, "--config", QUICK)
     return folder
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import string
 import struct
 from collections import Counter
 
@@ -10,6 +11,7 @@ import numpy as np
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 HIDDEN, FEED_FORWARD, HEADS, LAYERS, POSITIONS = 64, 128, 4, 2, 130
+LANGUAGES = ["it_IT", "en_XX"]
 PACKAGE = "sentence_transformers.models."
 
 
@@ -55,7 +57,7 @@ def unigram(words):
     return tokenizer
 
 
-def seeded_weights(vocabulary_size):
+def seeded_weights(vocabulary_size, colbert):
     rng = np.random.default_rng(1)
     weights = {
         "embeddings.word_embeddings.weight": rng.normal(0, 1, (vocabulary_size, HIDDEN)),
@@ -70,6 +72,9 @@ def seeded_weights(vocabulary_size):
             "intermediate.dense": (FEED_FORWARD, HIDDEN),
             "output.dense": (HIDDEN, FEED_FORWARD),
         }
+        for language in LANGUAGES * colbert:
+            adapter = f"output.adapter_modules.{language}"
+            shapes |= {f"{adapter}.dense1": (HIDDEN // 2, HIDDEN), f"{adapter}.dense2": (HIDDEN, HIDDEN // 2)}
         for name, shape in shapes.items():
             weights[f"{layer}.{name}.weight"] = rng.normal(0, 0.08, shape)
             weights[f"{layer}.{name}.bias"] = rng.normal(0, 0.05, shape[0])
@@ -77,14 +82,14 @@ def seeded_weights(vocabulary_size):
     for owner in norms:
         weights[f"{owner}.LayerNorm.weight"] = rng.normal(1, 0.1, HIDDEN)
         weights[f"{owner}.LayerNorm.bias"] = rng.normal(0, 0.1, HIDDEN)
-    return weights
+    return weights | ({"linear.weight": rng.normal(0, 0.1, (32, HIDDEN))} if colbert else {})
 
 
 def safetensors(weights, root):
     header, data = {}, b""
     for name, values in weights.items():
         kind = {"float32": "F32", "float16": "F16"}[values.dtype.name]
-        header[root + name] = {
+        header[name if name == "linear.weight" else root + name] = {
             "dtype": kind,
             "shape": values.shape,
             "data_offsets": [len(data), len(data) + values.nbytes],
@@ -95,12 +100,12 @@ def safetensors(weights, root):
 
 
 class TinyModel:
-    def __init__(self, folder, text, roberta=False, pooling="mean", prompt=None, themes=()):
+    def __init__(self, folder, text, roberta=False, pooling="mean", prompt=None, themes=(), colbert=False):
         """The words of each of `themes` get like embeddings, as training would give them."""
         words = [word for word, _ in Counter(re.findall("[a-z]+", text.lower())).most_common(900)]
         self.folder, self.roberta, self.pooling, self.prompt = folder, roberta, pooling, prompt or ""
         self.tokenizer = unigram(words) if roberta else word_piece(words)
-        seeded = seeded_weights(self.tokenizer.get_vocab_size())
+        seeded = seeded_weights(self.tokenizer.get_vocab_size(), colbert)
         for number, theme in enumerate(themes):
             known = [self.tokenizer.token_to_id(word) for word in theme if word in words]
             seeded["embeddings.word_embeddings.weight"][known, number] += 30
@@ -122,6 +127,9 @@ class TinyModel:
             "config_sentence_transformers.json": {"prompts": {"q": prompt}, "default_prompt_name": prompt and "q"},
             "1_Pooling/config.json": {"pooling_mode": pooling} if roberta else {f"pooling_mode_{pooling}_tokens": True},
         }
+        if colbert:
+            files["config.json"] |= {"model_type": "xmod", "architectures": ["HF_ColBERT"], "languages": LANGUAGES}
+            files["artifact.metadata"] = {"doc_maxlen": 128}
         (folder / "1_Pooling").mkdir(parents=True)
         for name, content in files.items():
             (folder / name).write_text(json.dumps(content))
@@ -139,8 +147,11 @@ class TinyModel:
         standard = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
         return standard * self.weights[f"{owner}.LayerNorm.weight"] + self.weights[f"{owner}.LayerNorm.bias"]
 
-    def vector(self, text):
-        ids = np.array(self.ids(text))
+    def _feed_forward(self, first, second, x):
+        wide = self._linear(first, x)
+        return self._linear(second, wide * (1 + np.vectorize(math.erf)(wide / math.sqrt(2))) / 2)
+
+    def _states(self, ids, language=None):
         positions = np.cumsum(ids != 1) * (ids != 1) + 1 if self.roberta else np.arange(len(ids))
         word, position, kind = (
             self.weights[f"embeddings.{k}_embeddings.weight"] for k in ("word", "position", "token_type")
@@ -154,8 +165,20 @@ class TinyModel:
             attention = np.exp(np.einsum("ihd,jhd->hij", q, k) / math.sqrt(HIDDEN / HEADS))
             mixed = np.einsum("hij,jhd->ihd", attention / attention.sum(2, keepdims=True), v).reshape(len(x), -1)
             x = self._norm(f"{layer}.attention.output", x + self._linear(f"{layer}.attention.output.dense", mixed))
-            wide = self._linear(f"{layer}.intermediate.dense", x)
-            wide *= (1 + np.vectorize(math.erf)(wide / math.sqrt(2))) / 2
-            x = self._norm(f"{layer}.output", x + self._linear(f"{layer}.output.dense", wide))
+            x = self._norm(f"{layer}.output", x + self._feed_forward(f"{layer}.intermediate.dense", f"{layer}.output.dense", x))
+            if language:
+                adapter = f"{layer}.output.adapter_modules.{language}"
+                x = self._norm(f"{layer}.output", x + self._feed_forward(f"{adapter}.dense1", f"{adapter}.dense2", x))
+        return x
+
+    def vector(self, text):
+        x = self._states(np.array(self.ids(text)))
         pooled = {"mean": x.mean(0), "cls": x[0], "max": x.max(0)}[self.pooling]
         return pooled if self.roberta else pooled / np.linalg.norm(pooled)
+
+    def token_vectors(self, text, language):
+        """As ColBERT encodes a document. The marker is the unknown token."""
+        ids = np.insert(self.ids(text), 1, 3)
+        vectors = self._states(ids, language) @ self.weights["linear.weight"].T
+        kept = vectors[~np.isin(ids, [self.ids(mark)[1] for mark in string.punctuation])]
+        return kept / np.linalg.norm(kept, axis=1, keepdims=True)

@@ -11,6 +11,7 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("VERSELENS_BUILD", ROOT / "build/release")) / "verselens"
 EXAMPLE = ROOT / "examples/songs.csv"
+QUICK = ROOT / "tests/cli/quick.toml"
 
 
 def run(*words, status=0, stdin=""):

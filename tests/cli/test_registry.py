@@ -6,7 +6,7 @@ import shutil
 
 import pyarrow.parquet as pq
 import pytest
-from product import EXAMPLE, ROOT, contents, example_songs, refused, run, table, write_csv
+from product import EXAMPLE, QUICK, ROOT, contents, example_songs, refused, run, table, write_csv
 
 ANALYSES = re.search(r"The analyses are (.*)\.", run("analyze", "x", "-o", "y", "--only", "?", status=2).stderr)[
     1
@@ -52,14 +52,14 @@ def test_the_papers_settings_run(study, tiny, name):
 
 def test_threads_and_row_order_change_nothing(analysed, tiny, tmp_path):
     backwards = write_csv(tmp_path / "backwards.csv", example_songs()[::-1])
-    run("analyze", backwards, "-o", tmp_path / "s", "--model", tiny.folder, "--threads", 1)
+    run("analyze", backwards, "-o", tmp_path / "s", "--model", tiny.folder, "--threads", 1, "--config", QUICK)
     assert results(tmp_path / "s") == results(analysed)
 
 
 def test_a_warm_cache_changes_nothing(analysed, study, tiny):
-    assert run("analyze", EXAMPLE, "-o", study, "--model", tiny.folder).stdout.count("(unchanged)") == len(ANALYSES)
+    assert run("analyze", EXAMPLE, "-o", study, "--model", tiny.folder, "--config", QUICK).stdout.count("(unchanged)") == len(ANALYSES)
     shutil.rmtree(study / "results")
-    run("analyze", EXAMPLE, "-o", study, "--model", tiny.folder)
+    run("analyze", EXAMPLE, "-o", study, "--model", tiny.folder, "--config", QUICK)
     assert contents(study) == contents(analysed)
 
 

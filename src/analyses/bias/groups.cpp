@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "text/lyrics.hpp"
+#include "text/slurs.hpp"
 
 namespace vl::bias {
 namespace {
@@ -49,7 +50,7 @@ Grouping topic_groups(const Corpus& corpus, const SavedResult& saved, bool only_
     const std::int64_t topic = topics["topic"][row].integer();
     if (topic < 0 || (only_top && !number.empty() && !top.contains(topic))) continue;
     number[topic] = static_cast<std::int32_t>(grouping.names.size());
-    grouping.names.push_back(fmt::format("topic {} ({})", topic, topics["label"][row].text()));
+    grouping.names.push_back(fmt::format("topic {} ({})", topic, mask_slurs(topics["label"][row].to_string())));
   }
   const Table songs = saved.table("topics.songs");
   std::unordered_map<std::string_view, std::int32_t> by_id;

@@ -92,7 +92,7 @@ std::string doubts_about(const Score& score) {
   if (2 * used < listed) doubts.push_back(fmt::format("it rests on {} of {} words", used, listed));
   if (std::isnan(score.interval.low)) doubts.emplace_back("no interval was measured");
   if (score.interval.low * score.interval.high <= 0) doubts.emplace_back("its interval includes zero");
-  if (score.p_adjusted >= kSignificance) doubts.emplace_back("it may be chance among so many tests");
+  if (score.p_adjusted >= kSignificance) doubts.emplace_back(score.p_value < kSignificance ? "it may be chance among so many tests" : "it fails the permutation test");
   if (score.p_frequency >= kSignificance) doubts.emplace_back("other words as common lean as much");
   if (score.without_one.low * score.without_one.high <= 0) doubts.emplace_back("one word decides its sign");
   return join(doubts, "; ");
@@ -172,7 +172,8 @@ void add_verdicts(std::span<Measured> groups) {
     score.p_adjusted = adjusted[i];
     score.note = doubts_about(score);
     score.verdict = score.note.empty() ? "holds" : "tentative";
-    if (score.p_value >= kSignificance) score.verdict = "noise";
+    const bool is_steady = score.interval.low * score.interval.high > 0 && score.p_frequency < kSignificance;
+    if (score.p_value >= kSignificance && !is_steady) score.verdict = "noise";
   }
 }
 

@@ -58,7 +58,10 @@ SongFeatures::SongFeatures(std::string_view lyrics, std::span<const Match> match
     if (match.term->severity == Severity::allowed) continue;
     float* own = &lexicon[(static_cast<std::size_t>(match.term->severity) - 1) * (kCategories.size() + 2)];
     own[0] = 4;
-    own[1] += seen.insert(match.term).second ? 1 : 0;
+    if (seen.insert(match.term).second) {
+      ++own[1];
+      text.push_back({static_cast<std::int32_t>(quick_hash("term " + match.term->text) % kTextFeatures), 0.25F});
+    }
     if (const auto* category = std::ranges::find(kCategories, match.term->category); category != kCategories.end())
       ++own[2 + (category - kCategories.begin())];
   }

@@ -19,7 +19,7 @@ struct SongFeatures {
   SongFeatures() = default;
   SongFeatures(std::string_view lyrics, std::span<const Match> matches);
 
-  /// Its distinct words and their runs of four letters, hashed. An index can come twice.
+  /// Its distinct words and their runs of four letters, and the lexicon's terms in it, hashed. An index can come twice.
   SparseRow text;
   /// How much of each kind of term it has.
   std::vector<float> lexicon;

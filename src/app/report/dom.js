@@ -1,3 +1,23 @@
+/** @typedef {string | number | boolean | null} Value */
+/** @typedef {{name: string, values: Value[]}} Column */
+/**
+ * @typedef {object} TableData
+ * @property {string} name
+ * @property {string} help
+ * @property {number} rows All of them, of which `columns` may hold only the first.
+ * @property {Column[]} columns
+ * @property {string} leads_to
+ * @property {string[]} keys
+ * @property {string[][]} glossary
+ */
+/**
+ * Where a page gets what a click asks for.
+ * @typedef {object} Host
+ * @property {(table: string) => boolean} has
+ * @property {(table: string, keys: Record<string, Value>) => Promise<TableData>} rows
+ * @property {(id: string, words: string[]) => void} [openSong]
+ */
+
 /**
  * Makes an element. Strings among the children stay text.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -13,12 +33,35 @@ function element(tag, properties = {}, children = []) {
 }
 
 /**
- * The JSON that the report embeds in a figure or a table.
- * @param {Element} holder
- * @returns {any}
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {string} className
+ * @returns {HTMLButtonElement}
  */
-function dataOf(holder) {
-  return JSON.parse(holder.querySelector("script")?.textContent ?? "null");
+function button(label, onclick, className = "") {
+  return element("button", { type: "button", onclick, className }, [label]);
+}
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function note(text) {
+  return element("p", { className: "note" }, [text]);
+}
+
+/**
+ * Shows a dialog, over any that is open. Escape closes it.
+ * @param {string} title
+ * @param {Node[]} children
+ * @returns {HTMLDialogElement}
+ */
+function openPanel(title, children) {
+  const panel = element("dialog", { ariaLabel: title, onclose: () => panel.remove() });
+  panel.append(button("Close", () => panel.close(), "save"), element("h3", {}, [title]), ...children);
+  document.body.append(panel);
+  panel.showModal();
+  return panel;
 }
 
 /**

@@ -1,17 +1,4 @@
 /** @typedef {{data: any[], layout: any}} Plot */
-/** @typedef {{x: number, y: number, text: string, title: string, artist: string}} Point */
-
-/** @type {any} */
-const plotly = Reflect.get(window, "Plotly");
-const PLOT_CONFIG = {
-  responsive: true,
-  displaylogo: false,
-  showSendToCloud: false,
-  modeBarButtonsToRemove: ["toImage", "select2d", "lasso2d"],
-};
-const HIGHLIGHTS = ["#111418", "#d1204a", "#0a58ca", "#e08a00"];
-const MOST_NAMED = 5;
-const hasWebGl = document.createElement("canvas").getContext("webgl") !== null;
 
 /**
  * WebGL is faster on screen, but would put a bitmap into an SVG.
@@ -23,149 +10,110 @@ function asVectors(traces) {
 }
 
 /**
- * @param {string} text
- * @returns {string}
- */
-function escapedForPlotly(text) {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-}
-
-/**
- * @param {string} name
- * @param {Point[]} points
- * @param {string} color
- * @param {string} symbol
+ * A copy of the layout in the page's colours, where those are dark.
+ * @param {any} layout
  * @returns {any}
  */
-function highlight(name, points, color, symbol) {
-  return {
-    type: points.length > 500 && hasWebGl ? "scattergl" : "scatter",
-    mode: points.length <= MOST_NAMED ? "markers+text" : "markers",
-    name: escapedForPlotly(name),
-    x: points.map((point) => point.x),
-    y: points.map((point) => point.y),
-    text: points.map((point) => escapedForPlotly(point.title)),
-    hovertext: points.map((point) => point.text),
-    hoverinfo: "text",
-    textposition: "bottom center",
-    marker: { color, symbol, size: symbol === "star" ? 16 : 10, line: { color: "#fff", width: 1.2 } },
-  };
-}
-
-/** @returns {Point[]} */
-function placedSongs() {
-  const holder = document.querySelector("#placed details");
-  if (!holder) return [];
-  /** @type {Record<string, any[]>} */
-  const { x, y, title } = Object.fromEntries(
-    dataOf(holder).columns.map((/** @type {Column} */ c) => [c.name, c.values]),
-  );
-  return x.flatMap((_, row) => {
-    const name = title[row] ?? `row ${row + 1}`;
-    return x[row] === null ? [] : [{ x: x[row], y: y[row], title: name, text: escapedForPlotly(name), artist: "" }];
-  });
-}
-
-/**
- * Adds boxes that find songs and highlight artists.
- * @param {HTMLElement} canvas
- * @param {Plot} plot
- * @param {Point[]} placed
- */
-function makeSearchable(canvas, plot, placed) {
-  /** @type {Point[]} */
-  const points = plot.data.flatMap((trace) =>
-    trace.customdata.map((/** @type {string[]} */ [title, artist], /** @type {number} */ i) => ({
-      x: trace.x[i],
-      y: trace.y[i],
-      text: trace.text[i],
-      title,
-      artist,
-    })),
-  );
-  const keys = points.map((point) => ({ title: searchable(point.title), artist: searchable(point.artist) }));
-  const artists = [...new Set(points.map((point) => point.artist))].filter(Boolean).sort();
-  const list = element(
-    "datalist",
-    { id: `artists-${canvas.id}` },
-    artists.map((value) => element("option", { value })),
-  );
-  const status = element("span", { className: "status", role: "status" });
-  const songBox = searchBox("Find a song or artist", update);
-  const artistBox = searchBox("Highlight artists, parted by ;", update);
-  artistBox.setAttribute("list", list.id);
-
-  function update() {
-    const traces = placed.length ? [highlight("new songs", placed, HIGHLIGHTS[1], "star")] : [];
-    /** @type {string[]} */
-    const counts = [];
-    const add = (/** @type {string} */ name, /** @type {Point[]} */ found) => {
-      counts.push(`${name}: ${found.length} ${found.length === 1 ? "song" : "songs"}`);
-      traces.push(highlight(name, found, HIGHLIGHTS[(counts.length - 1) % HIGHLIGHTS.length], "circle"));
-    };
-    const wanted = searchable(songBox.value);
-    if (wanted)
-      add(
-        `“${songBox.value}”`,
-        points.filter((_, i) => `${keys[i].title}\n${keys[i].artist}`.includes(wanted)),
-      );
-    for (const name of artistBox.value.split(";").filter(searchable)) {
-      const artist = searchable(name);
-      const exact = points.filter((_, i) => keys[i].artist === artist);
-      add(name.trim(), exact.length ? exact : points.filter((_, i) => keys[i].artist.includes(artist)));
-    }
-    status.textContent = counts.join("; ");
-    const opacity = traces.some((trace) => trace.x.length) ? 0.22 : 0.8;
-    const base = plot.data.map((trace) => ({ ...trace, marker: { ...trace.marker, opacity } }));
-    plotly.react(canvas, [...base, ...traces], plot.layout, PLOT_CONFIG);
-  }
-
-  canvas.before(element("div", { className: "controls" }, [songBox, artistBox, list, status]));
-  if (placed.length) update();
+function themed(layout) {
+  if (getComputedStyle(document.documentElement).getPropertyValue("--is-dark").trim() !== "1") return layout;
+  /** @type {Record<string, string>} */
+  const dark = { "#fff": "#1f2329", "#22252a": "#e4e6ea", "#e9e9e6": "#343a42", "#555": "#aab0b8", "rgba(255,255,255,0.8)": "rgba(31,35,41,0.8)" };
+  return JSON.parse(JSON.stringify(layout), (key, value) => (key.endsWith("color") && dark[value]) || value);
 }
 
 /**
  * @param {any} canvas
+ * @param {any} layout
  * @param {string} name
  */
-async function saveAsSvg(canvas, name) {
+async function saveAsSvg(canvas, layout, name) {
   const size = { width: canvas.clientWidth, height: canvas.clientHeight };
-  const figure = { data: asVectors(canvas.data), layout: canvas.layout };
-  download(
-    `${name}.svg`,
-    "image/svg+xml",
-    await plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size }),
-  );
+  const figure = { data: asVectors(canvas.data), layout };
+  download(`${name}.svg`, "image/svg+xml", await plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size }));
 }
 
-/** @returns {Promise<void>} */
-async function drawFigures() {
-  const figures = [...document.querySelectorAll("figure")].map((figure, index) => {
-    /** @type {Plot} */
-    const plot = dataOf(figure);
-    const canvas = element("div", { id: `plot-${index}` });
-    const onclick = () => saveAsSvg(canvas, figure.dataset.name ?? "figure");
-    canvas.style.height = `${plot.layout.height}px`;
-    if (plot.layout.meta) figure.className = "wide";
-    else if (plot.layout.height > 520) figure.className = "tall";
-    figure
-      .querySelector("h3")
-      ?.after(element("button", { onclick, className: "save", title: "Download this figure as SVG" }, ["SVG"]), canvas);
-    return { plot, canvas };
+/**
+ * Shows the song-by-song matrix behind a heat map's cell.
+ * @param {any} meta
+ * @param {number[]} cell
+ * @param {Host} host
+ */
+async function openCell({ names, pairs }, cell, host) {
+  /** @type {number[][]} */
+  const [rows, columns] = cell.map((group) => pairs.group.flatMap((/** @type {number} */ g, /** @type {number} */ i) => (g === group ? [i] : [])));
+  const value = (/** @type {number} */ a, /** @type {number} */ b) => {
+    const at = Math.max(a, b) * (Math.max(a, b) - 1) + 2 * Math.min(a, b);
+    return a === b ? null : pairs.low + pairs.step * Number(pairs.digits.slice(at, at + 2));
+  };
+  const title = (/** @type {number} */ song) => escapedForPlotly(pairs.songs[song][0].slice(0, 28));
+  const axis = (/** @type {number[]} */ songs) => ({ tickvals: songs.map((_, i) => i), ticktext: songs.map(title), automargin: true, showgrid: false, zeroline: false });
+  const canvas = element("div");
+  const groups = [...new Set(cell)].map((group) => names[group]);
+  const lists = groups.map((group) => button(`All songs of ${group}`, () => openRows(pairs.table, { group }, host)));
+  openPanel(`${groups.join(" and ")}, song by song`, [
+    canvas,
+    note(`${pairs.title}, before any null. Of a large group, only some songs are shown.`),
+    element("div", { className: "controls" }, lists),
+  ]);
+  const trace = {
+    type: "heatmap",
+    z: rows.map((a) => columns.map((b) => value(a, b))),
+    text: rows.map((a) => columns.map((b) => `${title(a)}<br>${title(b)}`)),
+    hovertemplate: "%{text}<br>%{z:.2f}<extra></extra>",
+    hoverongaps: false,
+    colorscale: [[0, "#fdf6e3"], [0.5, "#ee9a4d"], [1, "#7a1630"]],
+  };
+  const layout = { xaxis: axis(columns), yaxis: axis(rows), height: 520, margin: { t: 10 }, paper_bgcolor: "#fff", plot_bgcolor: "#fff", font: { color: "#22252a" } };
+  const drawn = await plotly.newPlot(canvas, [trace], themed(layout), { ...PLOT_CONFIG, displayModeBar: false });
+  drawn.on("plotly_click", (/** @type {any} */ { points: [point] }) => {
+    for (const song of [columns[point.x], rows[point.y]]) host.openSong?.(pairs.songs[song][2], []);
   });
-  let placed = placedSongs();
-  for (const { plot, canvas } of figures) {
-    const isMap = plot.layout.meta?.kind === "map";
-    if (!hasWebGl) plot.data = asVectors(plot.data);
-    if (isMap && canvas.clientWidth < 700) plot.layout.showlegend = false;
-    await plotly.newPlot(canvas, plot.data, plot.layout, { ...PLOT_CONFIG, displayModeBar: isMap && "hover" });
+}
+
+/**
+ * @param {any} point
+ * @param {any} meta
+ * @param {Host} host
+ */
+function openPoint(point, meta, host) {
+  const link = point.customdata;
+  if (meta?.kind === "cells") openCell(meta, point.pointIndex, host);
+  else if (link?.table) openRows(link.table, link.keys, host);
+  else if (link?.[2]) host.openSong?.(link[2], []);
+}
+
+/**
+ * Draws each plot after its figure's heading. The first map stars the placed songs.
+ * @param {{figure: HTMLElement, plot: Plot}[]} figures
+ * @param {Host} host
+ * @param {Point[]} placed
+ * @returns {Promise<void>}
+ */
+async function drawFigures(figures, host, placed) {
+  const canvases = figures.map(({ figure, plot }) => {
+    const canvas = element("div");
+    const save = button("SVG", () => saveAsSvg(canvas, plot.layout, figure.dataset.name ?? "figure"), "save");
+    save.title = "Download this figure as SVG";
+    canvas.style.height = `${plot.layout.height}px`;
+    if (["map", "panels"].includes(plot.layout.meta?.kind)) figure.className = "wide";
+    else if (plot.layout.height > 520) figure.className = "tall";
+    figure.querySelector("h3")?.after(save, canvas);
+    return canvas;
+  });
+  let starred = placed;
+  for (const [index, { plot }] of figures.entries()) {
+    const canvas = canvases[index];
+    if (!canvas.isConnected) return;
+    const { meta } = plot.layout;
+    const isMap = meta?.kind === "map";
+    const shown = { data: hasWebGl ? plot.data : asVectors(plot.data), layout: themed(plot.layout) };
+    if (isMap && canvas.clientWidth < 700) shown.layout.showlegend = false;
+    const drawn = await plotly.newPlot(canvas, shown.data, shown.layout, { ...PLOT_CONFIG, displayModeBar: isMap && "hover" });
+    drawn.on("plotly_click", (/** @type {any} */ event) => openPoint(event.points[0], meta, host));
     if (isMap) {
-      makeSearchable(canvas, plot, placed);
-      placed = []; // Their coordinates belong to the first map.
+      makeSearchable(canvas, shown, starred);
+      starred = []; // Their coordinates belong to the first map.
     }
     await new Promise((resume) => setTimeout(resume)); // Lets the page show and scroll meanwhile.
   }
-  document.body.dataset.ready = "true";
 }
-
-drawFigures();

@@ -39,7 +39,7 @@ std::string each_as(std::string_view tag, std::span<const std::string> texts) {
 
 std::string table_block(const TableSpec& spec, const Table& table, bool open) {
   if (table.rows() == 0) return "";
-  return fmt::format("<details class=\"table\" data-name=\"{}\"{}>{}</details>\n", spec.name, open ? " open" : "", data_block(table_json(spec, table, kMostRows)));
+  return fmt::format("<details class=\"table\" data-name=\"{}\"{}>{}</details>\n", spec.name, open ? " open" : "", data_block(table_json(spec, table.with_rows(indices(std::min(table.rows(), kMostRows))), table.rows())));
 }
 
 std::string settings_table(const std::map<std::string, std::string>& settings, const std::string& prefix = "") {

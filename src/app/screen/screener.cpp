@@ -54,6 +54,12 @@ Screener::Screener(const Path& policy, const Study* study, const std::string& ru
   }
 }
 
+Screener Screener::without_decisions() const {
+  Screener copy = *this;
+  copy.decisions_.clear();
+  return copy;
+}
+
 void Screener::ask_model(std::string_view lyrics, std::span<const Match> matches, Judgement& judgement) const {
   if (!model_) return;
   // The model must not hold against a song what the policy pardons.

@@ -44,6 +44,7 @@ class Screener {
   Screener(const Path& policy, const Study* study, const std::string& run, bool lexicon_only, const Context& context);
 
   [[nodiscard]] const Policy& policy() const { return policy_; }
+  [[nodiscard]] Screener without_decisions() const;
   /// The matches point into `song`.
   [[nodiscard]] Judgement judge(const ScreenedSong& song, Lexicon::Memory& memory) const;
 
