@@ -25,11 +25,13 @@ def cached_vectors(study: str, texts: list[str]) -> Any:
 
     (folder,) = Path(study, "cache/vectors").iterdir()
     width = np.load(next(folder.glob("*.npy")), mmap_mode="r").shape[1]
-    known = {}
+    known: dict[tuple[int, ...], Any] = {}
     for shard in folder.glob("*.vectors"):
         count = shard.stat().st_size // (16 + 4 * width)
         keys = np.fromfile(shard, np.uint64, 2 * count).reshape(-1, 2).tolist()
-        known |= dict(zip(map(tuple, keys), np.fromfile(shard, np.float32, offset=16 * count).reshape(-1, width), strict=True))
+        known |= dict(
+            zip(map(tuple, keys), np.fromfile(shard, np.float32, offset=16 * count).reshape(-1, width), strict=True)
+        )
     vectors = np.array([known[divmod(xxhash.xxh3_128_intdigest(text.encode()), 2**64)] for text in texts])
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
@@ -38,14 +40,20 @@ def top_three(vectors: Any, owners: Any) -> Any:
     """Songs with as many portions are compared in blocks, without padding, and each pair once."""
     counts = np.bincount(owners)
     starts = np.cumsum(counts) - counts
-    blocks = [(part, count) for count in np.unique(counts) for part in np.array_split(np.flatnonzero(counts == count), 1 + (counts == count).sum() * count // 1500)]
+    blocks = [
+        (part, count)
+        for count in np.unique(counts)
+        for part in np.array_split(np.flatnonzero(counts == count), 1 + (counts == count).sum() * count // 1500)
+    ]
     rows = [vectors[(starts[part, None] + np.arange(count)).ravel()] for part, count in blocks]
     pairs = np.empty((len(counts), len(counts)), np.float32)
 
     def fill(i: int) -> None:
         for j in range(i + 1):
             (a, p), (b, q) = blocks[i], blocks[j]
-            cosines = (rows[i] @ rows[j].T).reshape(len(a), p, len(b), q).transpose(0, 2, 1, 3).reshape(len(a), len(b), -1)
+            cosines = (
+                (rows[i] @ rows[j].T).reshape(len(a), p, len(b), q).transpose(0, 2, 1, 3).reshape(len(a), len(b), -1)
+            )
             best = (np.partition(cosines, -3)[..., -3:] if p * q > 3 else cosines).sum(2)
             pairs[np.ix_(a, b)], pairs[np.ix_(b, a)] = best, best.T
 
@@ -90,13 +98,23 @@ def main(study: str, model: str) -> None:
     for variant, key in [("written", "word"), ("lemmas", "lemma")]:
         uses = words.assign(use=words.groupby(["id", key]).cumcount())
         for ending, kept in [("", uses), ("_distinct", uses[uses.use == 0])]:
-            marks = sparse.csc_array((np.ones(len(kept), np.float32), (place[kept.id], kept.groupby([key, "use"]).ngroup())))
+            marks = sparse.csc_array(
+                (np.ones(len(kept), np.float32), (place[kept.id], kept.groupby([key, "use"]).ngroup()))
+            )
             measures["word", variant + ending] = lambda marks=marks: shared_marks(marks)
     total, groups = 0.0, len(edges) - 1
     for (measure, variant), make in measures.items():
         taken, expected = timed(lambda make=make: np.array(list(statistics(make(), edges))))  # type: ignore[misc]
         own = ours[(ours.measure == measure) & ((ours.variant == variant) if variant else ours.model.notna())]
-        gaps = {name: np.nanmax(abs(own[own.statistic == name].value.to_numpy().reshape(groups, -1)[np.tril_indices(groups)] - expected[:, i])) for i, name in enumerate(["mean", "median", "share"])}
+        gaps = {
+            name: np.nanmax(
+                abs(
+                    own[own.statistic == name].value.to_numpy().reshape(groups, -1)[np.tril_indices(groups)]
+                    - expected[:, i]
+                )
+            )
+            for i, name in enumerate(["mean", "median", "share"])
+        }
         show(f"{measure} {variant}", peer_seconds=taken, **gaps)
         total += taken
     show("seconds", verselens=seconds, numpy=total)

@@ -34,7 +34,9 @@ def compare(texts: list[str], model: str, engines: list[str], folder: Path) -> N
     expected = None
     for engine in [PEERS[0], *engines]:
         if engine in PEERS:
-            _, megabytes, printed = measured([sys.executable, Path(__file__).with_name("encoder_peers.py"), source, model, engine, output])
+            _, megabytes, printed = measured(
+                [sys.executable, Path(__file__).with_name("encoder_peers.py"), source, model, engine, output]
+            )
             peer = json.loads(printed.splitlines()[-1])
             seconds = peer["seconds"]
         else:
@@ -44,10 +46,21 @@ def compare(texts: list[str], model: str, engines: list[str], folder: Path) -> N
         expected = units if expected is None else expected
         # With the linear layers in 8 bits and attention in 16, and nothing else taking any time.
         least = (peer["linear"] + 2 * peer["attention"]) / bytes_rate if bytes_rate else np.nan
-        show(engine if engine in PEERS else f"verselens {engine}", per_second=len(texts) / seconds, fidelity=(units * expected).sum(1).mean(), megabytes=megabytes, of_limit=least / seconds)
+        show(
+            engine if engine in PEERS else f"verselens {engine}",
+            per_second=len(texts) / seconds,
+            fidelity=(units * expected).sum(1).mean(),
+            megabytes=megabytes,
+            of_limit=least / seconds,
+        )
     show("limit, G multiply-adds/s", int8=bytes_rate / 1e9, fp32=floats_rate / 1e9)
     verselens(*ours, "--tokens")
-    show("token ids", different=sum(json.loads(line) != ids for line, ids in zip(output.read_text().splitlines(), peer["ids"], strict=True)))
+    show(
+        "token ids",
+        different=sum(
+            json.loads(line) != ids for line, ids in zip(output.read_text().splitlines(), peer["ids"], strict=True)
+        ),
+    )
     source.write_text(json.dumps(texts[0]))
     show("one text from start", seconds=timed(lambda: verselens(*ours), 3)[0])
 

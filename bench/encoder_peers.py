@@ -124,7 +124,10 @@ def main(source: Path, model: str, engine: str, output: Path) -> None:
     ids = [encoding.ids for encoding in peers.tokenizer.encode_batch_fast(texts)]
     shape, lengths = peers.reference[0].auto_model.config, np.array(list(map(len, ids)))
     width = shape.num_hidden_layers * shape.hidden_size
-    linear, attention = width * (4 * shape.hidden_size + 2 * shape.intermediate_size) * lengths.sum(), 2 * width * (lengths**2).sum()
+    linear, attention = (
+        width * (4 * shape.hidden_size + 2 * shape.intermediate_size) * lengths.sum(),
+        2 * width * (lengths**2).sum(),
+    )
     print(json.dumps({"seconds": seconds, "linear": int(linear), "attention": int(attention), "ids": ids}))
 
 

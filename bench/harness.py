@@ -52,7 +52,9 @@ def verselens(*words: object) -> str:
 def table(study: str, name: str, *options: str) -> Any:
     import pandas as pd
 
-    return pd.read_json(io.StringIO(verselens("table", study, name, "--format", "json", *options)), dtype=False, precise_float=True)
+    return pd.read_json(
+        io.StringIO(verselens("table", study, name, "--format", "json", *options)), dtype=False, precise_float=True
+    )
 
 
 @contextmanager

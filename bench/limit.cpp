@@ -12,11 +12,13 @@ namespace {
 constexpr long kRounds = 20'000'000;
 
 /// `instructions` are repeated for twelve accumulators, numbered \n.
-#define VL_LOOP(instructions)                                                                  \
-  [] {                                                                                         \
-    for (long round = 0; round < kRounds; ++round)                                             \
-      asm volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n" instructions "\n.endr" ::: "memory");  \
-    asm volatile("vzeroall" ::: "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"); \
+#define VL_LOOP(instructions)                                                                                   \
+  [] {                                                                                                          \
+    for (long round = 0; round < kRounds; ++round)                                                              \
+      asm volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11\n" instructions "\n.endr" ::: "memory");                   \
+    asm volatile("vzeroall" ::                                                                                  \
+                     : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", \
+                       "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");                                            \
   }
 
 [[maybe_unused]] double rate(void (*loop)(), int each) {

@@ -26,7 +26,7 @@ SEEDS = {"cbow": 6, "skip-gram": 2}
 Model = tuple[list[str], Any, Any]
 
 
-def train_ours(folder: Path, architecture: str) -> None:
+def train_ours(folder: Path, architecture: Any) -> None:
     """Runs in the module's own Python."""
     import verselens as vl
 
@@ -48,7 +48,10 @@ def held_out_loss(model: Model, songs: list[list[str]], counts: dict[str, int], 
     words, vectors, outputs = model
     row_of = {word: row for row, word in enumerate(words)}
     shared = sorted(counts)
-    rows, share = np.array([row_of[word] for word in shared]), np.array([counts[word] for word in shared]) / sum(counts.values())
+    rows, share = (
+        np.array([row_of[word] for word in shared]),
+        np.array([counts[word] for word in shared]) / sum(counts.values()),
+    )
     rng, place = np.random.default_rng(0), {word: number for number, word in enumerate(shared)}
     text = np.array([place[word] for song in songs for word in song if word in place])
     text = rows[text[rng.random(len(text)) < np.sqrt(1e-3 / share[text]) + 1e-3 / share[text]]][:60_000]
@@ -61,7 +64,9 @@ def held_out_loss(model: Model, songs: list[list[str]], counts: dict[str, int], 
 
 def effect_size(model: Model, target: list[str]) -> float:
     units = dict(zip(model[0], model[1] / np.linalg.norm(model[1], axis=1, keepdims=True), strict=True))
-    male, female, own = (np.array([units[word] for word in words if word in units]) for words in (*SETS["attributes"].values(), target))
+    male, female, own = (
+        np.array([units[word] for word in words if word in units]) for words in (*SETS["attributes"].values(), target)
+    )
     leanings = own @ (male.mean(0) - female.mean(0))
     return float(leanings.mean() / leanings.std(ddof=1))
 
@@ -69,7 +74,9 @@ def effect_size(model: Model, target: list[str]) -> float:
 def compare(study: str, folder: Path) -> None:
     from gensim.models import Word2Vec
 
-    lyrics = json.loads(verselens("table", study, "songs", "--columns", "lyrics", "--where", "status=ok", "--format", "json"))
+    lyrics = json.loads(
+        verselens("table", study, "songs", "--columns", "lyrics", "--where", "status=ok", "--format", "json")
+    )
     songs = [re.findall(r"[a-z]+(?:'[a-z]+)?", row["lyrics"].lower()) for row in lyrics]
     np.random.default_rng(0).shuffle(songs)
     held_out, songs = songs[:400], songs[400:]
@@ -82,16 +89,34 @@ def compare(study: str, folder: Path) -> None:
             file.write_text("".join(" ".join(song) + "\n" for song in songs), encoding="utf-8")
             peer = Word2Vec(sg=architecture != "cbow", workers=CORES, seed=seed)
             peer.build_vocab(corpus_file=str(file))
-            times.append(timed(partial(peer.train, corpus_file=str(file), total_words=words // EPOCHS, epochs=EPOCHS))[0])
+            times.append(
+                timed(partial(peer.train, corpus_file=str(file), total_words=words // EPOCHS, epochs=EPOCHS))[0]
+            )
             models["gensim"].append((peer.wv.index_to_key, peer.wv.vectors, peer.syn1neg))
         counts = {word: peer.wv.get_vecattr(word, "count") for word in peer.wv.index_to_key}
-        alone, together = map(float, subprocess.check_output([ROOT / "scripts/python", __file__, folder, architecture]).split())
+        alone, together = map(
+            float, subprocess.check_output([ROOT / "scripts/python", __file__, folder, architecture]).split()
+        )
         models["verselens"] = [tuple(np.load(folder / f"{seed}.npz").values()) for seed in range(seeds)]
-        show(f"{architecture}, M words/s", gensim=words / min(times) / 1e6, one_model=words / alone / 1e6, several=words / together / 1e6)
-        show(f"{architecture}, held-out loss", **{name: held_out_loss(runs[0], held_out, counts, architecture) for name, runs in models.items()})
+        show(
+            f"{architecture}, M words/s",
+            gensim=words / min(times) / 1e6,
+            one_model=words / alone / 1e6,
+            several=words / together / 1e6,
+        )
+        show(
+            f"{architecture}, held-out loss",
+            **{name: held_out_loss(runs[0], held_out, counts, architecture) for name, runs in models.items()},
+        )
         for name, target in SETS["targets"].items():
             sizes = {engine: [effect_size(model, target) for model in runs] for engine, runs in models.items()}
-            print(f"  {name:13}", "   ".join(f"{engine} {np.mean(values):+.2f} ({min(values):+.2f} to {max(values):+.2f})" for engine, values in sizes.items()))
+            print(
+                f"  {name:13}",
+                "   ".join(
+                    f"{engine} {np.mean(values):+.2f} ({min(values):+.2f} to {max(values):+.2f})"
+                    for engine, values in sizes.items()
+                ),
+            )
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ int main(int argc, char** argv) try {
   const vl::Context context;
   const vl::Encoder encoder({.model = argv[1]}, context);
   const vl::Neighbors near = vl::find_neighbors(encoder.encode(lines, nullptr), 1, context);
-  for (std::size_t i = 0; i < lines.size(); ++i) fmt::println("{} -> {} ({:.2f})", lines[i], lines[near.index(i, 0)], near.similarity(i, 0));
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    fmt::println("{} -> {} ({:.2f})", lines[i], lines[near.index(i, 0)], near.similarity(i, 0));
 } catch (const vl::Error& error) {
   fmt::println(stderr, "{}. {}", error.what(), error.remedy());
   return 1;

@@ -20,6 +20,7 @@ struct SongPairs {
 };
 
 /// A square matrix as a Plotly specification. NaN is a gap. `behind` may be null.
-[[nodiscard]] std::string heat_map(std::span<const std::string> names, const Grid<double>& values, bool about_zero, const SongPairs* behind);
+[[nodiscard]] std::string heat_map(std::span<const std::string> names, const Grid<double>& values, bool about_zero,
+                                   const SongPairs* behind);
 
 }  // namespace vl

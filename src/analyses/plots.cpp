@@ -161,10 +161,16 @@ std::string lines(std::span<const double> x, std::span<const Series> series, con
 std::string curves(std::span<const Curve> all, const Axes& axes) {
   json data = json::array();
   for (const Curve& curve : all) {
-    data.push_back({{"type", "scatter"}, {"mode", "lines"}, {"name", escaped(curve.name)}, {"x", curve.x}, {"y", curve.y},
-                    {"line", {{"color", colour(data.size())}}}, {"hovertemplate", "%{x:.3f}, %{y:.3f}"}});
+    data.push_back({{"type", "scatter"},
+                    {"mode", "lines"},
+                    {"name", escaped(curve.name)},
+                    {"x", curve.x},
+                    {"y", curve.y},
+                    {"line", {{"color", colour(data.size())}}},
+                    {"hovertemplate", "%{x:.3f}, %{y:.3f}"}});
   }
-  json layout{{"xaxis", axis_titled(axes.x)}, {"yaxis", axis_titled(axes.y)}, {"height", 460}, {"legend", legend_above()}};
+  json layout{
+      {"xaxis", axis_titled(axes.x)}, {"yaxis", axis_titled(axes.y)}, {"height", 460}, {"legend", legend_above()}};
   for (const char* axis : {"xaxis", "yaxis"}) layout[axis]["range"] = {-0.01, 1.01};
   return plot(data, layout);
 }

@@ -48,7 +48,8 @@ struct Series {
                                const std::string& axis, bool mark_zero);
 
 /// Lines over a numeric axis, with a band where a series has intervals.
-[[nodiscard]] std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes, int height = 480);
+[[nodiscard]] std::string lines(std::span<const double> x, std::span<const Series> series, const Axes& axes,
+                                int height = 480);
 
 struct Curve {
   std::string name;

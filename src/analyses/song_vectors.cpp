@@ -65,8 +65,7 @@ std::vector<std::string> pack(std::span<const Piece> pieces, std::size_t total, 
 std::vector<std::string> texts_of(std::string_view lyrics, const SongVectorOptions& options, const Embedder& encoder) {
   if (options.song_vector == "opening") return {std::string(lyrics)};
   if (options.song_vector == "chunks") {
-    return chunks_of(lyrics, encoder.capacity(),
-                     [&](std::string_view text) { return encoder.count_tokens(text); });
+    return chunks_of(lyrics, encoder.capacity(), [&](std::string_view text) { return encoder.count_tokens(text); });
   }
   const auto lines = lines_of(lyrics);
   return {lines.begin(), lines.end()};
@@ -139,7 +138,8 @@ Matrix corpus_vectors(const Corpus& corpus, const SongVectorOptions& options, Ve
   return kept_song_vectors(corpus.all(&Song::lyrics), options, cache);
 }
 
-Matrix kept_song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options, VectorCache& cache) {
+Matrix kept_song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options,
+                         VectorCache& cache) {
   Hasher key = Hasher().add(kVersion).add(options.song_vector);
   for (const std::string_view text : lyrics) key.add(text);
   return cache.derived(key.digest(), [&] { return song_vectors(lyrics, options, cache); });
@@ -185,8 +185,7 @@ std::string describe_song_vectors(const SongVectorOptions& options, const Embedd
   } else if (options.song_vector == "opening") {
     what = fmt::format("the vector of its first {} tokens", encoder.capacity());
   }
-  return fmt::format("Texts were embedded with {}. A song was represented by {}{}.",
-                     encoder.description(), what,
+  return fmt::format("Texts were embedded with {}. A song was represented by {}{}.", encoder.description(), what,
                      options.center ? ", less the mean over all songs" : "");
 }
 

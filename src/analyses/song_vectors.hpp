@@ -33,7 +33,8 @@ void describe(Fields& fields, SongVectorOptions& options, const std::string& pub
                                   VectorCache& cache);
 
 /// The same, kept in the cache as a whole.
-[[nodiscard]] Matrix kept_song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options, VectorCache& cache);
+[[nodiscard]] Matrix kept_song_vectors(std::span<const std::string_view> lyrics, const SongVectorOptions& options,
+                                       VectorCache& cache);
 [[nodiscard]] Matrix corpus_vectors(const Corpus& corpus, const SongVectorOptions& options, VectorCache& cache);
 
 /// The corpus's rows of a user's array. Throws InputError unless it has one for each row of the songs table, or for

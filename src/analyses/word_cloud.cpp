@@ -44,14 +44,24 @@ std::string word_cloud(std::vector<std::pair<std::string, double>> words) {
   for (const auto& [word, weight] : words) {
     const double size = std::round(10 + 26 * std::sqrt(weight / (words.front().second + 1e-9)));
     Box box{.width = 6, .height = 1.2 * size};
-    for (std::size_t at = 0; at < word.size();) box.width += 0.61 * size * static_cast<double>(display_width(next_character(word, at)));
+    for (std::size_t at = 0; at < word.size();)
+      box.width += 0.61 * size * static_cast<double>(display_width(next_character(word, at)));
     if (!settle(box, placed)) continue;
-    notes.push_back({{"text", escaped(word)}, {"showarrow", false}, {"xref", "paper"}, {"yref", "paper"}, {"x", 0.5}, {"y", 0.5},
-                     {"xshift", std::round(box.x)}, {"yshift", std::round(box.y)},
+    notes.push_back({{"text", escaped(word)},
+                     {"showarrow", false},
+                     {"xref", "paper"},
+                     {"yref", "paper"},
+                     {"x", 0.5},
+                     {"y", 0.5},
+                     {"xshift", std::round(box.x)},
+                     {"yshift", std::round(box.y)},
                      {"font", {{"size", size}, {"family", "monospace"}, {"color", colour(placed.size() % 6)}}}});
     placed.push_back(box);
   }
-  return plot(json::array(), {{"xaxis", {{"visible", false}}}, {"yaxis", {{"visible", false}}}, {"annotations", notes}, {"height", kHeight + 40}});
+  return plot(json::array(), {{"xaxis", {{"visible", false}}},
+                              {"yaxis", {{"visible", false}}},
+                              {"annotations", notes},
+                              {"height", kHeight + 40}});
 }
 
 }  // namespace vl

@@ -46,7 +46,8 @@ void print_outcome(const Outcome& outcome, const RunOptions& options, const Outp
 }
 
 void write_reports(const Study& study, const Arguments& arguments, const Output& output) {
-  if (arguments.share) output.text(fmt::format("To share, without lyrics: {}\n", write_share(study, arguments.run).string()));
+  if (arguments.share)
+    output.text(fmt::format("To share, without lyrics: {}\n", write_share(study, arguments.run).string()));
   output.text(fmt::format("Report: {}\n", write_report(study, arguments.run).string()));
 }
 
@@ -58,7 +59,8 @@ void run_analyze(const Arguments& arguments, const Context& context, const Outpu
     auto analysis = configured_analysis(name, arguments.run.as_published, arguments.choices);
     if (only.empty() || std::ranges::count(only, name) > 0) analyses.push_back(std::move(analysis));
   }
-  if (arguments.operands.empty() && !Study::is_study(arguments.output)) throw InputError("analyze needs INPUT", "Give files of lyrics, or with -o a study that has songs.");
+  if (arguments.operands.empty() && !Study::is_study(arguments.output))
+    throw InputError("analyze needs INPUT", "Give files of lyrics, or with -o a study that has songs.");
   Study study(required_output(arguments, "STUDY"), Study::Mode::open_or_create);
   const Analyzed analyzed = analyze(study, arguments.operands, arguments.import, analyses, arguments.run, context);
   output.text(analyzed.corpus.summary() + "\n");
@@ -74,7 +76,7 @@ void run_import(const Arguments& arguments, const Context& context, const Output
   import.commit();
   if (changes) refresh_reports(study);
   output.text((changes ? "" : "The study already has these files. ") +
-               read_corpus_manifest(study.corpus_folder()).summary() + "\n");
+              read_corpus_manifest(study.corpus_folder()).summary() + "\n");
 }
 
 void run_embed(const Arguments& arguments, const Context& context, const Output& output) {
@@ -98,7 +100,7 @@ void run_embed(const Arguments& arguments, const Context& context, const Output&
       continue;
     }
     output.text(fmt::format("For {}, embedded {} with {}.\n", name, counted(cache.encoded(), "new text"),
-                             cache.encoder().name()));
+                            cache.encoder().name()));
   }
 }
 
@@ -115,14 +117,15 @@ void run_place(const Arguments& arguments, const Context& context, const Output&
   if (!arguments.report.empty()) check_output(arguments.report, arguments.operands[1]);
   const Table placed =
       place_songs(study, std::span(arguments.operands).subspan(1), arguments.import, arguments.run, context);
-  if (!arguments.report.empty()) write_file(arguments.report, {render_report(study, arguments.run, {.placed = placed})});
+  if (!arguments.report.empty())
+    write_file(arguments.report, {render_report(study, arguments.run, {.placed = placed})});
   output.table(placed);
 }
 
 void run_search(const Arguments& arguments, const Context& context, const Output& output) {
   const OpenStudy study(arguments, context);
   output.table(search_songs(study, join(std::span(arguments.operands).subspan(1), " "), arguments.search, arguments.run,
-                           context));
+                            context));
 }
 
 void run_table(const Arguments& arguments, const Context& context, const Output& output) {
@@ -154,7 +157,8 @@ void run_screen(const Arguments& arguments, const Context& context, const Output
   std::vector<std::string> inputs = arguments.operands;
   std::string folder = options.study;
   if (folder.empty() && inputs.size() == 1 && Study::is_study(inputs[0])) folder = std::exchange(inputs, {})[0];
-  if (inputs.empty() && folder.empty()) throw InputError("screen needs songs", "Give files of lyrics, or --study STUDY.");
+  if (inputs.empty() && folder.empty())
+    throw InputError("screen needs songs", "Give files of lyrics, or --study STUDY.");
   if (!inputs.empty() && (!arguments.run.where.empty() || !options.part.empty()))
     throw InputError("--where and --part choose among a study's songs", "Leave them out, or import these songs first.");
   for (const std::string& input : inputs.empty() ? std::vector{folder} : inputs) {
@@ -197,7 +201,8 @@ void run_enrich(const Arguments& arguments, const Context& context, const Output
 
 void run_vectors(const Arguments& arguments, const Context& context, const Output& output) {
   const std::size_t words = export_word_vectors(OpenStudy(arguments, context), arguments.run.run,
-      arguments.operands.size() > 1 ? arguments.operands[1] : "all", required_output(arguments, "FILE.txt or FILE.bin"));
+                                                arguments.operands.size() > 1 ? arguments.operands[1] : "all",
+                                                required_output(arguments, "FILE.txt or FILE.bin"));
   output.text(fmt::format("Wrote {} to {}\n", counted(words, "word"), arguments.output));
 }
 
@@ -216,17 +221,21 @@ void describe_only(Fields& fields, Arguments& arguments) {
 }
 
 void describe_report(Fields& fields, Arguments& arguments) {
-  fields.add("share", arguments.share, "Also writes the folder share: a report, tables and settings without any lyrics.");
+  fields.add("share", arguments.share,
+             "Also writes the folder share: a report, tables and settings without any lyrics.");
 }
 
 void describe_screen(Fields& fields, Arguments& arguments) {
   describe_format(fields, arguments);
-  fields.add("output", arguments.output, "Writes a CSV file for a spreadsheet, and prints only the counts.").placeholder("FILE.csv");
+  fields.add("output", arguments.output, "Writes a CSV file for a spreadsheet, and prints only the counts.")
+      .placeholder("FILE.csv");
   describe(fields, arguments.screen);
   describe(fields, arguments.import);
 }
 
-void describe_decide(Fields& fields, Arguments& arguments) { fields.add("comment", arguments.comment, "Is kept with the decision."); }
+void describe_decide(Fields& fields, Arguments& arguments) {
+  fields.add("comment", arguments.comment, "Is kept with the decision.");
+}
 
 void describe_lexicon(Fields& fields, Arguments& arguments) {
   describe_format(fields, arguments);
@@ -236,7 +245,8 @@ void describe_lexicon(Fields& fields, Arguments& arguments) {
 void describe_enrich(Fields& fields, Arguments& arguments) { describe(fields, arguments.enrich); }
 
 void describe_vectors(Fields& fields, Arguments& arguments) {
-  fields.add("output", arguments.output, "In word2vec's binary format if it ends in .bin, and else in its text format.").placeholder("FILE");
+  fields.add("output", arguments.output, "In word2vec's binary format if it ends in .bin, and else in its text format.")
+      .placeholder("FILE");
 }
 
 void describe_analyze(Fields& fields, Arguments& arguments) {
@@ -295,11 +305,25 @@ std::vector<Command> all_commands() {
         run_place,
         {},
         false},
-       {"screen", "[INPUT...]", "Says whether each song is clean, explicit or in need of review, and why.", describe_screen, run_screen},
-       {"decide", "STUDY ID VERDICT", "Records a moderator's verdict on a song: clean, explicit or undecided.", describe_decide, run_decide, {}, false},
+       {"screen", "[INPUT...]", "Says whether each song is clean, explicit or in need of review, and why.",
+        describe_screen, run_screen},
+       {"decide",
+        "STUDY ID VERDICT",
+        "Records a moderator's verdict on a song: clean, explicit or undecided.",
+        describe_decide,
+        run_decide,
+        {},
+        false},
        {"lexicon", "", "Prints the terms that screen looks for.", describe_lexicon, run_lexicon, {}, false},
-       {"enrich", "STUDY", "Fills in missing genres, explicit flags or lyrics from a web service.", describe_enrich, run_enrich},
-       {"vectors", "STUDY [GROUP]", "Exports the word vectors that bias trained for a group, or for all.", describe_vectors, run_vectors, {}, false},
+       {"enrich", "STUDY", "Fills in missing genres, explicit flags or lyrics from a web service.", describe_enrich,
+        run_enrich},
+       {"vectors",
+        "STUDY [GROUP]",
+        "Exports the word vectors that bias trained for a group, or for all.",
+        describe_vectors,
+        run_vectors,
+        {},
+        false},
        {"search", "STUDY QUERY...", "Finds songs and lines by meaning, or by their very words.", describe_search,
         run_search},
        {"table", "STUDY [NAME]", "Prints a table, or lists them.", describe_table, run_table},

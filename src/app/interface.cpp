@@ -21,8 +21,12 @@ using nlohmann::json;
 json fields_json(const Fields& fields) {
   json all = json::array();
   for (const Field& field : fields) {
-    all.push_back({{"name", field.name()}, {"kind", field.kind()}, {"help", full_help(field)}, {"default", field.text()},
-                   {"choices", field.choices()}, {"reaches_out", field.reaches_out()}});
+    all.push_back({{"name", field.name()},
+                   {"kind", field.kind()},
+                   {"help", full_help(field)},
+                   {"default", field.text()},
+                   {"choices", field.choices()},
+                   {"reaches_out", field.reaches_out()}});
   }
   return all;
 }
@@ -32,7 +36,8 @@ json spec_json(const TableSpec& spec, std::optional<std::size_t> rows) {
   for (const ColumnSpec& column : spec.schema) {
     if (!column.help.empty()) glossary.push_back(json::array({column.name, column.help}));
   }
-  return {{"name", spec.name}, {"help", spec.help}, {"rows", rows ? json(*rows) : json()}, {"leads_to", spec.leads_to}, {"keys", spec.keys}, {"glossary", glossary}};
+  return {{"name", spec.name},         {"help", spec.help}, {"rows", rows ? json(*rows) : json()},
+          {"leads_to", spec.leads_to}, {"keys", spec.keys}, {"glossary", glossary}};
 }
 
 }  // namespace
@@ -40,7 +45,8 @@ json spec_json(const TableSpec& spec, std::optional<std::size_t> rows) {
 std::string full_help(const Field& field) {
   std::vector<std::string> facts;
   if (!field.bounds().empty()) facts.push_back(field.bounds());
-  if (!field.text().empty() && (field.text() != "false" || field.published())) facts.push_back("default " + field.text());
+  if (!field.text().empty() && (field.text() != "false" || field.published()))
+    facts.push_back("default " + field.text());
   if (const auto& value = field.published()) facts.push_back("as published " + *value);
   return facts.empty() ? field.help() : fmt::format("{} ({})", field.help(), join(facts, "; "));
 }
@@ -67,14 +73,23 @@ std::string result_json(const Study& study, const std::string& run, const std::s
   const auto saved = current_result(study, run, analysis);
   if (!saved) throw InputError(fmt::format("the study has no {} result yet", analysis), "Run that analysis first.");
   const ResultManifest& manifest = saved->manifest();
-  json head{{"title", made->info().title}, {"findings", manifest.findings}, {"methods", manifest.methods}, {"key", manifest.key},
-            {"options", public_options(*made, manifest)}, {"tables", json::array()}, {"figures", json::array()}};
+  json head{{"title", made->info().title},
+            {"findings", manifest.findings},
+            {"methods", manifest.methods},
+            {"key", manifest.key},
+            {"options", public_options(*made, manifest)},
+            {"tables", json::array()},
+            {"figures", json::array()}};
   for (const TableSpec& spec : made->info().tables) {
-    if (std::ranges::count(manifest.tables, spec.name) > 0) head["tables"].push_back(spec_json(spec, count_parquet_rows(saved->table_file(spec.name))));
+    if (std::ranges::count(manifest.tables, spec.name) > 0)
+      head["tables"].push_back(spec_json(spec, count_parquet_rows(saved->table_file(spec.name))));
   }
   // Plots stay text, which spares parsing a map's megabytes here.
   for (Figure& figure : saved->figures())
-    head["figures"].push_back({{"name", figure.name}, {"title", figure.title}, {"caption", figure.caption}, {"plot", std::move(figure.plot)}});
+    head["figures"].push_back({{"name", figure.name},
+                               {"title", figure.title},
+                               {"caption", figure.caption},
+                               {"plot", std::move(figure.plot)}});
   return head.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "core/toml_file.hpp"
 #include "app/registry.hpp"
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "core/toml_file.hpp"
 
 namespace vl {
 namespace {
@@ -83,7 +83,8 @@ std::map<std::string, std::string> public_options(Analysis& analysis, const Resu
     if (!field.reaches_out() || !options.contains(field.name())) continue;
     std::vector<std::string> items = comma_list({&options[field.name()], 1});
     for (std::string& item : items) {
-      if (std::error_code absent; item.starts_with('/') || std::filesystem::exists(item, absent)) item = (Path(item) / "").parent_path().filename();
+      if (std::error_code absent; item.starts_with('/') || std::filesystem::exists(item, absent))
+        item = (Path(item) / "").parent_path().filename();
     }
     options[field.name()] = field.placeholder() == "URL" ? "" : join(items, ",");
   }

@@ -15,7 +15,8 @@ namespace vl {
 
 std::vector<std::unique_ptr<Analysis>> all_analyses() {
   std::vector<std::unique_ptr<Analysis>> all;
-  for (const auto make : {make_overview, make_communities, make_topics, make_bias, make_explicit, make_drift}) all.push_back(make());
+  for (const auto make : {make_overview, make_communities, make_topics, make_bias, make_explicit, make_drift})
+    all.push_back(make());
   return all;
 }
 

@@ -19,7 +19,8 @@ namespace {
 void check_operands(const Command& command, std::span<const std::string> given) {
   auto names = split(command.operands, ' ');
   std::erase(names, "");
-  if (given.size() < names.size() && !names[given.size()].starts_with('[')) refuse(command, fmt::format("{} needs {}", command.name, command.operands));
+  if (given.size() < names.size() && !names[given.size()].starts_with('['))
+    refuse(command, fmt::format("{} needs {}", command.name, command.operands));
   if (given.size() > names.size() && command.operands.find("...") == std::string::npos)
     refuse(command, fmt::format("{} has no use for \"{}\"", command.name, given[names.size()]));
 }
@@ -51,7 +52,9 @@ Choices choices_in(const Command& command, const Request& request, const Fields&
       for (const auto& entry : reaches_out) known.push_back(entry.first);
       refuse(command, fmt::format("{} has no option {}", command.name, name), suggestion(name, known));
     }
-    if (request.is_remote && reaches_out[name]) throw InputError(fmt::format("{} names a file or a server", name), "Give it on the command line, or in the --config of serve.");
+    if (request.is_remote && reaches_out[name])
+      throw InputError(fmt::format("{} names a file or a server", name),
+                       "Give it on the command line, or in the --config of serve.");
     const std::size_t dot = name.find('.');
     (dot == std::string::npos ? choices.general : choices.specific[name.substr(0, dot)])[name.substr(dot + 1)] = values;
   }
@@ -74,8 +77,10 @@ void run_request(const Command& command, const Request& request, Context context
   command.describe(fields, arguments);
   Choices typed = choices_in(command, request, fields);
   check_operands(command, request.operands);
-  if (!command.takes_where && typed.general.contains("where")) refuse(command, fmt::format("{} has no use for --where", command.name));
-  for (const std::string& file : typed.general["config"]) arguments.choices.push_back(read_config(file, general_names()));
+  if (!command.takes_where && typed.general.contains("where"))
+    refuse(command, fmt::format("{} has no use for --where", command.name));
+  for (const std::string& file : typed.general["config"])
+    arguments.choices.push_back(read_config(file, general_names()));
   arguments.choices.push_back(std::move(typed));
   for (const Choices& choices : arguments.choices) fields.apply(choices.general);
   context.seed = arguments.run.seed;
@@ -88,7 +93,8 @@ Reply run_request(const Request& request, const Context& context) {
     if (reply.table.columns().empty()) reply.table = Table(batch.schema());
     reply.table.append(batch, indices(batch.rows()));
   };
-  run_request(find_command(all_commands(), request.command), request, context, {[&](std::string_view text) { reply.text += text; }, gather});
+  run_request(find_command(all_commands(), request.command), request, context,
+              {[&](std::string_view text) { reply.text += text; }, gather});
   return reply;
 }
 
@@ -120,7 +126,8 @@ Failure current_failure() {
   } catch (const std::bad_alloc&) {
     return {"out of memory. Narrow the songs with --where, or use a larger machine."};
   } catch (const std::filesystem::filesystem_error& error) {
-    return {fmt::format("cannot use {}: {}. Check the path, its permissions and the disk.", error.path1().string(), error.code().message())};
+    return {fmt::format("cannot use {}: {}. Check the path, its permissions and the disk.", error.path1().string(),
+                        error.code().message())};
   } catch (const std::exception& error) {
     return {error.what()};
   }

@@ -102,9 +102,14 @@ Outcome run_job(const Job& job, const Study& study, const Corpus& corpus, const 
   if (!saved || !outcome.was_saved) {
     std::optional<VectorCache> cache;
     if (job.encoder != nullptr) cache.emplace(study.cache_folder(), *job.encoder, context);
-    const Result result =
-        job.analysis->run({.corpus = corpus, .vectors = cache ? &*cache : nullptr, .context = context, .manifest = manifest,
- .previous = saved ? &*saved : nullptr, .basis = basis ? &*basis : nullptr, .named_encoders = job.named_encoders, .cache_folder = study.cache_folder()});
+    const Result result = job.analysis->run({.corpus = corpus,
+                                             .vectors = cache ? &*cache : nullptr,
+                                             .context = context,
+                                             .manifest = manifest,
+                                             .previous = saved ? &*saved : nullptr,
+                                             .basis = basis ? &*basis : nullptr,
+                                             .named_encoders = job.named_encoders,
+                                             .cache_folder = study.cache_folder()});
     saved = SavedResult::save(study, folder, manifest, result);
   }
   outcome.result = saved->manifest();

@@ -42,12 +42,16 @@ std::string checked_query(const std::string& query) {
 std::vector<std::int32_t> songs_where(const Corpus& corpus, std::span<const std::string> conditions) {
   std::vector<std::int32_t> songs = indices(corpus.size());
   const std::vector<std::int32_t> rows = rows_where(corpus.table(), conditions);
-  std::erase_if(songs, [&](std::int32_t song) { return !conditions.empty() && !std::ranges::binary_search(rows, corpus.row_of(song)); });
+  std::erase_if(songs, [&](std::int32_t song) {
+    return !conditions.empty() && !std::ranges::binary_search(rows, corpus.row_of(song));
+  });
   return songs;
 }
 
 const Schema& concordance_schema() {
-  static const Schema schema{{"id"}, {"title"}, {"artist"}, {"year", Type::integer}, {"line_number", Type::integer}, {"left"}, {"match"}, {"right"}, {"line"}};
+  static const Schema schema{
+      {"id"},    {"title"}, {"artist"}, {"year", Type::integer}, {"line_number", Type::integer}, {"left"},
+      {"match"}, {"right"}, {"line"}};
   return schema;
 }
 
@@ -59,7 +63,8 @@ void add_lines(const Song& song, const RE2& pattern, Table& found) {
     for (std::size_t from = 0; pattern.Match(line, from, line.size(), RE2::UNANCHORED, groups.data(), 2);) {
       const std::size_t start = groups[1].data() - line.data();
       from = start + groups[1].size();
-      found.add_row({song.id, song.title, song.artist, song.year, number, trim(line.substr(0, start)), groups[1], trim(line.substr(from)), line});
+      found.add_row({song.id, song.title, song.artist, song.year, number, trim(line.substr(0, start)), groups[1],
+                     trim(line.substr(from)), line});
     }
   }
 }
@@ -94,7 +99,9 @@ float cosine(std::span<const float> a, std::span<const float> b) {
 }  // namespace
 
 Concordance::Concordance(const Corpus& corpus, bool for_many)
-    : corpus_(&corpus), lower_(parallel_map(for_many ? corpus.size() : 0, [&](std::size_t i) { return ascii_lower(corpus[i].lyrics); }, 256)) {}
+    : corpus_(&corpus),
+      lower_(parallel_map(
+          for_many ? corpus.size() : 0, [&](std::size_t i) { return ascii_lower(corpus[i].lyrics); }, 256)) {}
 
 Table Concordance::find(const std::string& query, std::size_t limit, std::span<const std::string> conditions) const {
   constexpr std::size_t kRun = 128;
@@ -112,7 +119,8 @@ Table Concordance::find(const std::string& query, std::size_t limit, std::span<c
   parallel_runs(songs.size(), kRun, [&](std::size_t begin, std::size_t end) {
     if (begin > last_needed) return;
     for (const std::int32_t i : std::span(songs).subspan(begin, end - begin)) {
-      if (!lower_.empty() && ::memmem(lower_[i].data(), lower_[i].size(), sure.data(), sure.size()) == nullptr) continue;
+      if (!lower_.empty() && ::memmem(lower_[i].data(), lower_[i].size(), sure.data(), sure.size()) == nullptr)
+        continue;
       if (RE2::PartialMatch((*corpus_)[i].lyrics, pattern)) add_lines((*corpus_)[i], pattern, runs[begin / kRun]);
     }
     const std::scoped_lock lock(mutex);
@@ -124,14 +132,20 @@ Table Concordance::find(const std::string& query, std::size_t limit, std::span<c
   return table;
 }
 
-MeaningSearch::MeaningSearch(const Study& study, const Corpus& corpus, const RunOptions& options, const Context& context)
-    : corpus_(&corpus), encoder_(encoder_for(study, corpus, options, context)), cache_(study.cache_folder(), *encoder_, context), songs_(corpus_vectors(corpus, {}, cache_)) {}
+MeaningSearch::MeaningSearch(const Study& study, const Corpus& corpus, const RunOptions& options,
+                             const Context& context)
+    : corpus_(&corpus),
+      encoder_(encoder_for(study, corpus, options, context)),
+      cache_(study.cache_folder(), *encoder_, context),
+      songs_(corpus_vectors(corpus, {}, cache_)) {}
 
-Table MeaningSearch::find(const std::string& query, std::size_t limit, bool with_lines, std::span<const std::string> conditions) {
+Table MeaningSearch::find(const std::string& query, std::size_t limit, bool with_lines,
+                          std::span<const std::string> conditions) {
   const Corpus& corpus = *corpus_;
   const std::string words = checked_query(query);
   const Matrix wanted = encoder_->encode(std::vector<std::string_view>{words}, nullptr);
-  std::vector<float> scores = parallel_map(corpus.size(), [&](std::size_t i) { return cosine(songs_.row(i), wanted.values()); }, 1024);
+  std::vector<float> scores =
+      parallel_map(corpus.size(), [&](std::size_t i) { return cosine(songs_.row(i), wanted.values()); }, 1024);
   std::vector<std::int32_t> order = songs_where(corpus, conditions);
   const auto keep_best = [&](std::size_t count) {
     std::ranges::stable_sort(order, std::greater(), [&](std::int32_t i) { return scores[i]; });
@@ -174,7 +188,8 @@ Table search_songs(const Study& study, const std::string& query, const SearchOpt
   const Corpus corpus(study.corpus_folder(), options.where);
   if (search.exact) return Concordance(corpus, false).find(query, search.limit == 0 ? SIZE_MAX : search.limit, {});
   require_songs(corpus, 1, "a search", "Import songs with lyrics, or loosen --where.");
-  return MeaningSearch(study, corpus, options, context).find(query, search.limit == 0 ? kNearestSongs : search.limit, search.lines, {});
+  return MeaningSearch(study, corpus, options, context)
+      .find(query, search.limit == 0 ? kNearestSongs : search.limit, search.lines, {});
 }
 
 }  // namespace vl

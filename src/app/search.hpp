@@ -36,7 +36,8 @@ class MeaningSearch {
   MeaningSearch(const Study& study, const Corpus& corpus, const RunOptions& options, const Context& context);
 
   /// `with_lines` also embeds the likeliest songs' lines, and ranks by song and best line together.
-  [[nodiscard]] Table find(const std::string& query, std::size_t limit, bool with_lines, std::span<const std::string> conditions);
+  [[nodiscard]] Table find(const std::string& query, std::size_t limit, bool with_lines,
+                           std::span<const std::string> conditions);
 
  private:
   const Corpus* corpus_;

@@ -51,7 +51,8 @@ void scan_unfiltered(const Study& study, const std::string& name, const std::str
   const std::string analysis = table_spec(name).name.substr(0, name.find('.'));
   const auto saved = current_result(study, run, analysis);
   if (!saved || std::ranges::count(saved->manifest().tables, name) == 0) {
-    throw InputError(fmt::format("the study has no table {} yet", name), fmt::format("Make it with: verselens {} {}", analysis, study.folder().string()));
+    throw InputError(fmt::format("the study has no table {} yet", name),
+                     fmt::format("Make it with: verselens {} {}", analysis, study.folder().string()));
   }
   scan_parquet(saved->table_file(name), on_batch);
 }
@@ -78,7 +79,8 @@ TableSpec table_spec(const std::string& name) {
   for (const TableSpec& spec : all) {
     if (known.emplace_back(spec.name) == name) return spec;
   }
-  throw InputError(fmt::format("there is no table \"{}\"", name), suggestion(name, known) + "For a list, run: verselens table STUDY");
+  throw InputError(fmt::format("there is no table \"{}\"", name),
+                   suggestion(name, known) + "For a list, run: verselens table STUDY");
 }
 
 Table list_tables(const Study& study, const std::string& run) {

@@ -9,7 +9,8 @@
 
 namespace vl {
 
-std::size_t export_word_vectors(const Study& study, const std::string& run, const std::string& group, const Path& output) {
+std::size_t export_word_vectors(const Study& study, const std::string& run, const std::string& group,
+                                const Path& output) {
   check_output(output);
   std::vector<std::string> names;
   Path file;
@@ -20,7 +21,8 @@ std::size_t export_word_vectors(const Study& study, const std::string& run, cons
     }
   });
   if (file.empty())
-    throw InputError(fmt::format("bias trained no vectors for a group \"{}\"", group), suggestion(group, names) + "The table bias.groups lists them.");
+    throw InputError(fmt::format("bias trained no vectors for a group \"{}\"", group),
+                     suggestion(group, names) + "The table bias.groups lists them.");
   const WordVectors model = read_vector_file(study.result_folder(run, "bias") / file.filename());
   write_file(output, {vector_file_bytes(model, is_binary_vector_file(output))});
   return model.words.size();

@@ -34,8 +34,15 @@ struct Split {
 class Tree {
  public:
   Tree(const Sparse& columns, const Classes& classes, const Sparse& query_columns, Random random)
-      : columns_(&columns), query_columns_(&query_columns), random_(random), features_(indices(columns.rows())),
-        weights_(classes.size()), node_of_(classes.size(), -1), node_of_query_(query_columns.columns()), inside_(classes.size() + 1), nodes_(1) {
+      : columns_(&columns),
+        query_columns_(&query_columns),
+        random_(random),
+        features_(indices(columns.rows())),
+        weights_(classes.size()),
+        node_of_(classes.size(), -1),
+        node_of_query_(query_columns.columns()),
+        inside_(classes.size() + 1),
+        nodes_(1) {
     for (std::size_t draw = 0; draw < classes.size(); ++draw) {
       const std::size_t row = random_.below(classes.size());
       node_of_[row] = 0;
@@ -50,7 +57,8 @@ class Tree {
 
   [[nodiscard]] std::vector<float> votes() const {
     std::vector<float> all;
-    for (const std::int32_t node : node_of_query_) all.push_back(static_cast<float>(nodes_[node].positive / nodes_[node].all));
+    for (const std::int32_t node : node_of_query_)
+      all.push_back(static_cast<float>(nodes_[node].positive / nodes_[node].all));
     return all;
   }
 
@@ -68,16 +76,21 @@ class Tree {
       above.positive += weights_[inside_[i].index].positive;
       if (inside_[i].value <= inside_[i + 1].value + 1e-7F || above.all == nodes_[node].all) continue;
       const double impurity = above.impurity() + (nodes_[node] - above).impurity();
-      if (impurity < best.impurity) best = {feature, std::midpoint(inside_[i].value, inside_[i + 1].value), above, impurity};
+      if (impurity < best.impurity)
+        best = {feature, std::midpoint(inside_[i].value, inside_[i + 1].value), above, impurity};
     }
   }
 
   bool divide(std::int32_t node) {
     const auto wanted = static_cast<std::size_t>(std::sqrt(features_.size()));
     Split best;
-    for (std::size_t drawn = 0; drawn < features_.size() && (drawn < wanted || best.feature < 0); ++drawn) {
-      std::swap(features_[drawn], features_[drawn + random_.below(features_.size() - drawn)]);
-      consider(features_[drawn], node, best);
+    for (std::size_t tried = 0, drawn = 0; tried < features_.size() && (tried < wanted || best.feature < 0); ++tried) {
+      // Features are drawn ahead, so that their columns arrive from memory meanwhile.
+      for (; drawn < std::min(features_.size(), tried + 8); ++drawn) {
+        std::swap(features_[drawn], features_[drawn + random_.below(features_.size() - drawn)]);
+        __builtin_prefetch(columns_->row(features_[drawn]).data());
+      }
+      consider(features_[tried], node, best);
     }
     if (best.feature < 0) return false;
     const auto child = static_cast<std::int32_t>(nodes_.size());
@@ -104,15 +117,19 @@ class Tree {
 
 }  // namespace
 
-std::vector<double> forest_votes(const Examples& examples, const Sparse& queries, std::size_t trees, std::uint64_t seed) {
+std::vector<double> forest_votes(const Examples& examples, const Sparse& queries, std::size_t trees,
+                                 std::uint64_t seed) {
   Sparse columns = examples.features.transposed();
   parallel_runs(columns.rows(), 512, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) std::ranges::sort(columns.row(i), std::greater(), &Sparse::Entry::value);
   });
   const Sparse query_columns = queries.transposed();
-  const auto grow = [&](std::size_t tree) { return Tree(columns, examples.classes, query_columns, Random(seed, "tree", tree)).votes(); };
+  const auto grow = [&](std::size_t tree) {
+    return Tree(columns, examples.classes, query_columns, Random(seed, "tree", tree)).votes();
+  };
   std::vector<double> shares(queries.rows());
-  for (const auto& votes : parallel_map(trees, grow)) std::ranges::transform(shares, votes, shares.begin(), std::plus());
+  for (const auto& votes : parallel_map(trees, grow))
+    std::ranges::transform(shares, votes, shares.begin(), std::plus());
   for (double& share : shares) share /= static_cast<double>(trees);
   return shares;
 }

@@ -71,9 +71,11 @@ LinearModel train_naive_bayes(const Examples& examples) {
     std::vector<double>& own = sums.at(examples.classes[i]);
     for (const auto& [index, value] : examples.features.row(i)) own[index] += value;
   }
-  const double ratio = std::accumulate(sums[0].begin(), sums[0].end(), 0.0) / std::accumulate(sums[1].begin(), sums[1].end(), 0.0);
+  const double ratio =
+      std::accumulate(sums[0].begin(), sums[0].end(), 0.0) / std::accumulate(sums[1].begin(), sums[1].end(), 0.0);
   LinearModel model{.weights = std::vector<float>(columns), .bias = static_cast<float>(std::log(rows[1] / rows[0]))};
-  for (std::size_t i = 0; i < columns; ++i) model.weights[i] = static_cast<float>(std::log(sums[1][i] / sums[0][i] * ratio));
+  for (std::size_t i = 0; i < columns; ++i)
+    model.weights[i] = static_cast<float>(std::log(sums[1][i] / sums[0][i] * ratio));
   return model;
 }
 

@@ -18,7 +18,8 @@ Sparse Sparse::transposed() const {
   result.entries_.resize(entries_.size());
   std::vector<std::size_t> next = result.starts_;
   for (std::size_t i = 0; i < rows(); ++i) {
-    for (const Entry& entry : row(i)) result.entries_[next[entry.index]++] = {static_cast<std::int32_t>(i), entry.value};
+    for (const Entry& entry : row(i))
+      result.entries_[next[entry.index]++] = {static_cast<std::int32_t>(i), entry.value};
   }
   return result;
 }

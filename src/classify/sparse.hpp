@@ -18,8 +18,12 @@ class Sparse {
 
   [[nodiscard]] std::size_t rows() const { return starts_.size() - 1; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
-  [[nodiscard]] std::span<const Entry> row(std::size_t i) const { return {entries_.data() + starts_[i], entries_.data() + starts_[i + 1]}; }
-  [[nodiscard]] std::span<Entry> row(std::size_t i) { return {entries_.data() + starts_[i], entries_.data() + starts_[i + 1]}; }
+  [[nodiscard]] std::span<const Entry> row(std::size_t i) const {
+    return {entries_.data() + starts_[i], entries_.data() + starts_[i + 1]};
+  }
+  [[nodiscard]] std::span<Entry> row(std::size_t i) {
+    return {entries_.data() + starts_[i], entries_.data() + starts_[i + 1]};
+  }
   /// No index may come twice.
   void add_row(std::span<const Entry> entries);
   [[nodiscard]] Sparse transposed() const;

@@ -9,7 +9,9 @@ Tfidf::Tfidf(const Sparse& counts, std::span<const std::int32_t> rows) : terms_(
     for (const auto& entry : counts.row(row)) ++terms_[entry.index].value;
   }
   for (auto& term : terms_) {
-    if (term.value > 0) term = {static_cast<std::int32_t>(columns_++), std::log(static_cast<float>(1 + rows.size()) / (1 + term.value)) + 1};
+    if (term.value > 0)
+      term = {static_cast<std::int32_t>(columns_++),
+              std::log(static_cast<float>(1 + rows.size()) / (1 + term.value)) + 1};
   }
 }
 

@@ -22,7 +22,8 @@ namespace {
 /// Parses one command's words into a Request.
 class Parser {
  public:
-  explicit Parser(const Command& command) : app_(command.help, "verselens " + command.name), request_{.command = command.name} {
+  explicit Parser(const Command& command)
+      : app_(command.help, "verselens " + command.name), request_{.command = command.name} {
     app_.usage(fmt::format("Usage: verselens {} {} [OPTIONS]", command.name, command.operands));
     app_.allow_extras();
     app_.add_option("operands", request_.operands)->group("");
@@ -77,10 +78,13 @@ class Parser {
       };
       CLI::Option* option = nullptr;
       if (field.is_switch()) {
-        const std::string opposite = field.published() || field.text() == "true" ? ",!--" + prefix + "no-" + field.flag() : "";
-        option = app_.add_flag_function(flag + opposite, [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, full_help(field));
+        const std::string opposite =
+            field.published() || field.text() == "true" ? ",!--" + prefix + "no-" + field.flag() : "";
+        option = app_.add_flag_function(
+            flag + opposite, [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, full_help(field));
       } else {
-        option = app_.add_option_function<std::string>((flag == "--output" ? "-o," : "") + flag, keep, full_help(field));
+        option =
+            app_.add_option_function<std::string>((flag == "--output" ? "-o," : "") + flag, keep, full_help(field));
         option->type_name(field.placeholder())->trigger_on_parse();
       }
       option->group(group);
@@ -96,17 +100,31 @@ class Parser {
 std::vector<Command> terminal_commands() {
   std::vector<Command> commands = all_commands();
   commands.push_back(serve_command());
-  commands.push_back({"completion", "SHELL", "Prints a completion script for bash, zsh or fish.", no_options,
-       [](const Arguments& arguments, const Context&, const Output& output) { output.text(completion(terminal_commands(), arguments.operands[0])); }, {}, false});
-  commands.push_back({"reference", "", "Prints every command, option and table, as Markdown.", no_options,
-       [](const Arguments&, const Context&, const Output& output) { output.text(reference(terminal_commands())); }, {}, false});
+  commands.push_back({"completion",
+                      "SHELL",
+                      "Prints a completion script for bash, zsh or fish.",
+                      no_options,
+                      [](const Arguments& arguments, const Context&, const Output& output) {
+                        output.text(completion(terminal_commands(), arguments.operands[0]));
+                      },
+                      {},
+                      false});
+  commands.push_back(
+      {"reference",
+       "",
+       "Prints every command, option and table, as Markdown.",
+       no_options,
+       [](const Arguments&, const Context&, const Output& output) { output.text(reference(terminal_commands())); },
+       {},
+       false});
   return commands;
 }
 
 std::string overall_help(std::span<const Command> commands) {
   std::string text = "verselens studies song lyrics.\n\nUsage: verselens COMMAND ... [OPTIONS]\n\n";
   for (const Command& command : commands) text += fmt::format("  {:<13}{}\n", command.name, command.help);
-  return text + "\nStart with: verselens analyze songs.csv -o study\nFor a command's options: verselens COMMAND --help\n";
+  return text +
+         "\nStart with: verselens analyze songs.csv -o study\nFor a command's options: verselens COMMAND --help\n";
 }
 
 void run_and_print(const Command& command, const Request& request) {
@@ -114,7 +132,10 @@ void run_and_print(const Command& command, const Request& request) {
   printing.run = [&](const Arguments& arguments, const Context& context, const Output& /*unused*/) {
     TablePrinter printer(format_named(arguments.format), print_result);
     bool has_table = false;
-    command.run(arguments, context, {print_result, [&](const Table& batch) { has_table = true; printer.print(batch); }});
+    command.run(arguments, context, {print_result, [&](const Table& batch) {
+                                       has_table = true;
+                                       printer.print(batch);
+                                     }});
     if (has_table) printer.finish();
   };
   run_request(printing, request, terminal_context(), {});

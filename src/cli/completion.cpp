@@ -19,7 +19,8 @@ std::map<std::string, std::string> flags_of(const Command& command) {
   Fields own = fields_of(arguments.run);
   command.describe(own, arguments);
   add(own, "");
-  for (const std::string& name : command.analyses) add(make_analysis(name)->fields(), command.analyses.size() > 1 ? name + "." : "");
+  for (const std::string& name : command.analyses)
+    add(make_analysis(name)->fields(), command.analyses.size() > 1 ? name + "." : "");
   return flags;
 }
 
@@ -44,7 +45,8 @@ std::string bash_script(std::span<const Command> commands) {
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }}
 complete -o default -F _verselens verselens ./verselens
-)", choices, flags, names);
+)",
+                     choices, flags, names);
 }
 
 std::string fish_script(std::span<const Command> commands) {
@@ -52,7 +54,8 @@ std::string fish_script(std::span<const Command> commands) {
   for (const Command& command : commands) {
     script += fmt::format("complete -c verselens -f -n __fish_use_subcommand -a {}\n", command.name);
     for (const auto& [flag, values] : flags_of(command))
-      script += fmt::format("complete -c verselens -n '__fish_seen_subcommand_from {}' -l {}{}\n", command.name, flag, values.empty() ? "" : " -x -a '" + values + "'");
+      script += fmt::format("complete -c verselens -n '__fish_seen_subcommand_from {}' -l {}{}\n", command.name, flag,
+                            values.empty() ? "" : " -x -a '" + values + "'");
   }
   return script;
 }

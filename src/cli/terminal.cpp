@@ -69,9 +69,8 @@ std::string harmless(std::string_view text) {
 }  // namespace
 
 Context terminal_context() {
-  Context context{.on_warning = [](std::string_view message) {
-                    print_problem(fmt::format("verselens: warning: {}\n", message));
-                  }};
+  Context context{
+      .on_warning = [](std::string_view message) { print_problem(fmt::format("verselens: warning: {}\n", message)); }};
   if (::isatty(STDERR_FILENO) != 0) {
     context.on_progress = [](std::string_view task, std::size_t done, std::size_t total) {
       progress_line().update(task, done, total);

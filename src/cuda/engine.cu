@@ -39,16 +39,19 @@ __global__ void narrow_kernel(const float2* values, std::size_t pairs, Pair* out
   if (i < pairs) out[i] = pack(values[i].x, values[i].y);
 }
 
-__global__ void embed_kernel(const int* ids, const int* positions, int tokens, const Pair* words, const Pair* places, Norm norm, Pair* states) {
+__global__ void embed_kernel(const int* ids, const int* positions, int tokens, const Pair* words, const Pair* places,
+                             Norm norm, Pair* states) {
   const int token = warp_number();
   if (token >= tokens) return;
-  add_and_normalize(threadIdx.x, words + std::size_t(ids[token]) * norm.width, places + positions[token] * norm.width, norm.gain, norm.shift, norm.width,
-                    norm.epsilon, states + token * norm.width);
+  add_and_normalize(threadIdx.x, words + std::size_t(ids[token]) * norm.width, places + positions[token] * norm.width,
+                    norm.gain, norm.shift, norm.width, norm.epsilon, states + token * norm.width);
 }
 
 __global__ void residual_kernel(Pair* states, const Pair* update, int tokens, Norm norm) {
   const int at = warp_number() * norm.width;
-  if (warp_number() < tokens) add_and_normalize(threadIdx.x, states + at, update + at, norm.gain, norm.shift, norm.width, norm.epsilon, states + at);
+  if (warp_number() < tokens)
+    add_and_normalize(threadIdx.x, states + at, update + at, norm.gain, norm.shift, norm.width, norm.epsilon,
+                      states + at);
 }
 
 template <int kChunks>
@@ -56,9 +59,12 @@ __global__ void attention_kernel(const Pair* projections, const QueryTile* tiles
   if (warp_number() < count) attend<kChunks>(threadIdx.x, projections, width, blockIdx.y, tiles[warp_number()], mixed);
 }
 
-__global__ void pool_kernel(const Pair* states, const int* starts, int texts, int width, Pooling pooling, float* vectors) {
+__global__ void pool_kernel(const Pair* states, const int* starts, int texts, int width, Pooling pooling,
+                            float* vectors) {
   const int text = warp_number();
-  if (text < texts) pool(threadIdx.x, states + starts[text] * width, starts[text + 1] - starts[text], width, blockIdx.y * kLanes, pooling, vectors + text * 2 * width);
+  if (text < texts)
+    pool(threadIdx.x, states + starts[text] * width, starts[text + 1] - starts[text], width, blockIdx.y * kLanes,
+         pooling, vectors + text * 2 * width);
 }
 
 Halves upload(Values values) {
@@ -84,30 +90,40 @@ class Product {
     const std::size_t outputs = linear.bias.size;
     const std::size_t inputs = linear.weights.size / outputs;
     const auto layout = [](std::size_t rows, std::size_t columns) {
-      return create<cublasLtMatrixLayout_t>(cublasLtMatrixLayoutCreate, cublasLtMatrixLayoutDestroy, CUDA_R_16F, rows, columns, rows);
+      return create<cublasLtMatrixLayout_t>(cublasLtMatrixLayoutCreate, cublasLtMatrixLayoutDestroy, CUDA_R_16F, rows,
+                                            columns, rows);
     };
     layouts_ = {layout(inputs, outputs), layout(inputs, kBatchTokens), layout(outputs, kBatchTokens)};
-    operation_ = create<cublasLtMatmulDesc_t>(cublasLtMatmulDescCreate, cublasLtMatmulDescDestroy, CUBLAS_COMPUTE_32F, CUDA_R_32F);
-    const auto set = [&](cublasLtMatmulDescAttributes_t name, auto value) { check(cublasLtMatmulDescSetAttribute(operation_.get(), name, &value, sizeof value)); };
+    operation_ = create<cublasLtMatmulDesc_t>(cublasLtMatmulDescCreate, cublasLtMatmulDescDestroy, CUBLAS_COMPUTE_32F,
+                                              CUDA_R_32F);
+    const auto set = [&](cublasLtMatmulDescAttributes_t name, auto value) {
+      check(cublasLtMatmulDescSetAttribute(operation_.get(), name, &value, sizeof value));
+    };
     set(CUBLASLT_MATMUL_DESC_TRANSA, CUBLAS_OP_T);
     // This GELU is the tanh form, which is within a half's rounding of the erf form.
     set(CUBLASLT_MATMUL_DESC_EPILOGUE, ends_in_gelu ? CUBLASLT_EPILOGUE_GELU_BIAS : CUBLASLT_EPILOGUE_BIAS);
     set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, values_.bias.get());
 
-    const auto wishes = create<cublasLtMatmulPreference_t>(cublasLtMatmulPreferenceCreate, cublasLtMatmulPreferenceDestroy);
-    const auto wish = [&](cublasLtMatmulPreferenceAttributes_t name, auto value) { check(cublasLtMatmulPreferenceSetAttribute(wishes.get(), name, &value, sizeof value)); };
+    const auto wishes =
+        create<cublasLtMatmulPreference_t>(cublasLtMatmulPreferenceCreate, cublasLtMatmulPreferenceDestroy);
+    const auto wish = [&](cublasLtMatmulPreferenceAttributes_t name, auto value) {
+      check(cublasLtMatmulPreferenceSetAttribute(wishes.get(), name, &value, sizeof value));
+    };
     wish(CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, std::uint64_t{kWorkspace});
-    wish(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, std::uint32_t{CUBLASLT_REDUCTION_SCHEME_NONE});  // No sum is split.
+    wish(CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK,
+         std::uint32_t{CUBLASLT_REDUCTION_SCHEME_NONE});  // No sum is split.
     int found = 0;
-    check(cublasLtMatmulAlgoGetHeuristic(blas, operation_.get(), layouts_[0].get(), layouts_[1].get(), layouts_[2].get(), layouts_[2].get(), wishes.get(), 1, &plan_, &found));
+    check(cublasLtMatmulAlgoGetHeuristic(blas, operation_.get(), layouts_[0].get(), layouts_[1].get(),
+                                         layouts_[2].get(), layouts_[2].get(), wishes.get(), 1, &plan_, &found));
     if (found == 0) throw Fault{"cuBLASLt has no product for this model"};
   }
 
   void run(const Pair* rows, Pair* result, void* workspace, cudaStream_t stream) const {
     const float one = 1;
     const float zero = 0;
-    check(cublasLtMatmul(blas_, operation_.get(), &one, values_.weights.get(), layouts_[0].get(), rows, layouts_[1].get(), &zero, result, layouts_[2].get(),
-                         result, layouts_[2].get(), &plan_.algo, workspace, kWorkspace, stream));
+    check(cublasLtMatmul(blas_, operation_.get(), &one, values_.weights.get(), layouts_[0].get(), rows,
+                         layouts_[1].get(), &zero, result, layouts_[2].get(), result, layouts_[2].get(), &plan_.algo,
+                         workspace, kWorkspace, stream));
   }
 
  private:
@@ -122,11 +138,15 @@ class Product {
 struct Station {
   explicit Station(const Network& network)
       : stream(create<cudaStream_t>(cudaStreamCreateWithFlags, cudaStreamDestroy, cudaStreamNonBlocking)),
-        host_input(pinned<int>(kInputSize)), input(on_device<int>(kInputSize)),
-        host_vectors(pinned<float>(kMostTexts * network.hidden)), vectors(on_device<float>(kMostTexts * network.hidden)),
-        states(on_device<Pair>(kBatchTokens * network.hidden / 2)), mixed(on_device<Pair>(kBatchTokens * network.hidden / 2)),
+        host_input(pinned<int>(kInputSize)),
+        input(on_device<int>(kInputSize)),
+        host_vectors(pinned<float>(kMostTexts * network.hidden)),
+        vectors(on_device<float>(kMostTexts * network.hidden)),
+        states(on_device<Pair>(kBatchTokens * network.hidden / 2)),
+        mixed(on_device<Pair>(kBatchTokens * network.hidden / 2)),
         update(on_device<Pair>(kBatchTokens * network.hidden / 2)),
-        wide(on_device<Pair>(kBatchTokens * std::max(3 * network.hidden, network.feed_forward) / 2)), workspace(on_device<char>(kWorkspace)) {}
+        wide(on_device<Pair>(kBatchTokens * std::max(3 * network.hidden, network.feed_forward) / 2)),
+        workspace(on_device<char>(kWorkspace)) {}
 
   Owned<cudaStream_t> stream;
   std::shared_ptr<int> host_input, input;
@@ -138,7 +158,10 @@ struct Station {
 class CudaEngine final : public Engine {
  public:
   explicit CudaEngine(const Network& network)
-      : shape_(network), blas_(create<cublasLtHandle_t>(cublasLtCreate, cublasLtDestroy)), words_(upload(network.words)), positions_(upload(network.positions)) {
+      : shape_(network),
+        blas_(create<cublasLtHandle_t>(cublasLtCreate, cublasLtDestroy)),
+        words_(upload(network.words)),
+        positions_(upload(network.positions)) {
     norms_.emplace_back(network.after_embedding);
     for (std::size_t i = 0; i < network.layer_count; ++i) {
       const Layer& layer = network.layers[i];
@@ -169,14 +192,18 @@ class CudaEngine final : public Engine {
   }
 
  private:
-  Norm norm(std::size_t i) const { return {norms_[i].weights.get(), norms_[i].bias.get(), shape_.hidden / 2, shape_.epsilon}; }
+  Norm norm(std::size_t i) const {
+    return {norms_[i].weights.get(), norms_[i].bias.get(), shape_.hidden / 2, shape_.epsilon};
+  }
 
   void run_at(const Station& station, const Batch& batch, float* vectors) const {
     const int tokens = batch.starts[batch.texts];
     const int width = shape_.hidden / 2;
     cudaStream_t stream = station.stream.get();
     // One copy carries the ids, the positions, the starts and the tiles.
-    int* end = std::copy_n(batch.starts, batch.texts + 1, std::copy_n(batch.positions, tokens, std::copy_n(batch.ids, tokens, station.host_input.get())));
+    int* end =
+        std::copy_n(batch.starts, batch.texts + 1,
+                    std::copy_n(batch.positions, tokens, std::copy_n(batch.ids, tokens, station.host_input.get())));
     int tile_count = 0;
     for (int text = 0; text < batch.texts; ++text) {
       for (int first = batch.starts[text]; first < batch.starts[text + 1]; first += kTile, ++tile_count) {
@@ -186,25 +213,34 @@ class CudaEngine final : public Engine {
     const int* ids = station.input.get();
     const int* starts = ids + 2 * tokens;
     const auto* tiles = reinterpret_cast<const QueryTile*>(starts + batch.texts + 1);
-    check(cudaMemcpyAsync(station.input.get(), station.host_input.get(), (end - station.host_input.get()) * sizeof(int), cudaMemcpyHostToDevice, stream));
+    check(cudaMemcpyAsync(station.input.get(), station.host_input.get(), (end - station.host_input.get()) * sizeof(int),
+                          cudaMemcpyHostToDevice, stream));
 
     Pair* const states = station.states.get();
-    const auto multiply = [&](std::size_t i, const Halves& rows, const Halves& result) { products_[i].run(rows.get(), result.get(), station.workspace.get(), stream); };
+    const auto multiply = [&](std::size_t i, const Halves& rows, const Halves& result) {
+      products_[i].run(rows.get(), result.get(), station.workspace.get(), stream);
+    };
     const auto attention = shape_.hidden == 32 * shape_.heads ? attention_kernel<1> : attention_kernel<2>;
-    embed_kernel<<<warps_for(tokens), kBlock, 0, stream>>>(ids, ids + tokens, tokens, words_.get(), positions_.get(), norm(0), states);
+    embed_kernel<<<warps_for(tokens), kBlock, 0, stream>>>(ids, ids + tokens, tokens, words_.get(), positions_.get(),
+                                                           norm(0), states);
     for (std::size_t layer = 0; layer < shape_.layer_count; ++layer) {
       multiply(4 * layer, station.states, station.wide);
-      attention<<<warps_for(tile_count, shape_.heads), kBlock, 0, stream>>>(station.wide.get(), tiles, tile_count, width, station.mixed.get());
+      attention<<<warps_for(tile_count, shape_.heads), kBlock, 0, stream>>>(station.wide.get(), tiles, tile_count,
+                                                                            width, station.mixed.get());
       multiply(4 * layer + 1, station.mixed, station.update);
-      residual_kernel<<<warps_for(tokens), kBlock, 0, stream>>>(states, station.update.get(), tokens, norm(2 * layer + 1));
+      residual_kernel<<<warps_for(tokens), kBlock, 0, stream>>>(states, station.update.get(), tokens,
+                                                                norm(2 * layer + 1));
       multiply(4 * layer + 2, station.states, station.wide);
       multiply(4 * layer + 3, station.wide, station.update);
-      residual_kernel<<<warps_for(tokens), kBlock, 0, stream>>>(states, station.update.get(), tokens, norm(2 * layer + 2));
+      residual_kernel<<<warps_for(tokens), kBlock, 0, stream>>>(states, station.update.get(), tokens,
+                                                                norm(2 * layer + 2));
     }
-    pool_kernel<<<warps_for(batch.texts, width / kLanes), kBlock, 0, stream>>>(states, starts, batch.texts, width, shape_.pooling, station.vectors.get());
+    pool_kernel<<<warps_for(batch.texts, width / kLanes), kBlock, 0, stream>>>(states, starts, batch.texts, width,
+                                                                               shape_.pooling, station.vectors.get());
     check(cudaGetLastError());
     const std::size_t values = std::size_t(batch.texts) * shape_.hidden;
-    check(cudaMemcpyAsync(station.host_vectors.get(), station.vectors.get(), values * sizeof(float), cudaMemcpyDeviceToHost, stream));
+    check(cudaMemcpyAsync(station.host_vectors.get(), station.vectors.get(), values * sizeof(float),
+                          cudaMemcpyDeviceToHost, stream));
     check(cudaStreamSynchronize(stream));
     std::copy_n(station.host_vectors.get(), values, vectors);
   }

@@ -30,7 +30,8 @@ VL_DEVICE float warp_sum(float value) {
 }
 
 /// out = LayerNorm(a + b) * gain + shift. `out` may be `a`.
-VL_DEVICE void add_and_normalize(int lane, const Pair* a, const Pair* b, const Pair* gain, const Pair* shift, int width, float epsilon, Pair* out) {
+VL_DEVICE void add_and_normalize(int lane, const Pair* a, const Pair* b, const Pair* gain, const Pair* shift, int width,
+                                 float epsilon, Pair* out) {
   constexpr int kMostSteps = kWidest / 2 / kLanes;
   const int steps = width / kLanes;
   float2 values[kMostSteps];
@@ -54,7 +55,8 @@ VL_DEVICE void add_and_normalize(int lane, const Pair* a, const Pair* b, const P
     if (i >= steps) continue;
     const float2 scale = unpack(gain[i * kLanes + lane]);
     const float2 offset = unpack(shift[i * kLanes + lane]);
-    out[i * kLanes + lane] = pack((values[i].x - mean) * factor * scale.x + offset.x, (values[i].y - mean) * factor * scale.y + offset.y);
+    out[i * kLanes + lane] =
+        pack((values[i].x - mean) * factor * scale.x + offset.x, (values[i].y - mean) * factor * scale.y + offset.y);
   }
 }
 
@@ -64,7 +66,8 @@ VL_DEVICE void pool(int lane, const Pair* rows, int tokens, int width, int first
   float2 result = unpack(rows[column]);
   for (int token = 1; token < tokens && pooling != Pooling::first_token; ++token) {
     const float2 value = unpack(rows[token * width + column]);
-    result = pooling == Pooling::maximum ? float2{fmaxf(result.x, value.x), fmaxf(result.y, value.y)} : float2{result.x + value.x, result.y + value.y};
+    result = pooling == Pooling::maximum ? float2{fmaxf(result.x, value.x), fmaxf(result.y, value.y)}
+                                         : float2{result.x + value.x, result.y + value.y};
   }
   float divisor = pooling == Pooling::mean ? static_cast<float>(tokens) : 1;
   if (pooling == Pooling::mean_root_length) divisor = sqrtf(static_cast<float>(tokens));
@@ -86,7 +89,8 @@ struct Softmax {
     const float shrink = exp2f(top[half] - highest);
     top[half] = highest;
     total[half] *= shrink;
-    for (int i = 0; i < 4; ++i) total[half] += scores[i / 2][2 * half + i % 2] = exp2f(scores[i / 2][2 * half + i % 2] - highest);
+    for (int i = 0; i < 4; ++i)
+      total[half] += scores[i / 2][2 * half + i % 2] = exp2f(scores[i / 2][2 * half + i % 2] - highest);
     return shrink;
   }
 };
@@ -103,11 +107,13 @@ VL_DEVICE void attend(int lane, const Pair* projections, int width, int head, Qu
   const float scale = 1.44269504F / sqrtf(32.0F * kChunks);
   // Past the end the last token stands in, and is then masked or not stored.
   const auto load = [&](int token, int part, int chunk) {
-    return *reinterpret_cast<const Quad*>(projections + ((token < tile.end ? token : tile.end - 1) * 3 + part) * width + column + 16 * chunk);
+    return *reinterpret_cast<const Quad*>(projections + ((token < tile.end ? token : tile.end - 1) * 3 + part) * width +
+                                          column + 16 * chunk);
   };
   Pair queries[2 * kChunks][4];
   for (int step = 0; step < 2 * kChunks; ++step) {
-    for (int i = 0; i < 4; ++i) queries[step][i] = load(tile.first + g + 8 * (i % 2), 0, step / 2).pairs[2 * (step % 2) + i / 2];
+    for (int i = 0; i < 4; ++i)
+      queries[step][i] = load(tile.first + g + 8 * (i % 2), 0, step / 2).pairs[2 * (step % 2) + i / 2];
   }
   Softmax softmax;
   float sums[4 * kChunks][4] = {};
@@ -118,9 +124,11 @@ VL_DEVICE void attend(int lane, const Pair* projections, int width, int head, Qu
       multiply_add(scores[i % 2], queries[i / 2 * 2], keys.pairs[0], keys.pairs[1]);
       multiply_add(scores[i % 2], queries[i / 2 * 2 + 1], keys.pairs[2], keys.pairs[3]);
     }
-    for (int i = 0; i < 8; ++i) scores[i / 4][i % 4] = key + 8 * (i / 4) + 2 * t + i % 2 < tile.end ? scores[i / 4][i % 4] * scale : -1e30F;
+    for (int i = 0; i < 8; ++i)
+      scores[i / 4][i % 4] = key + 8 * (i / 4) + 2 * t + i % 2 < tile.end ? scores[i / 4][i % 4] * scale : -1e30F;
     const float shrink[2] = {softmax.advance(scores, 0), softmax.advance(scores, 1)};
-    const Pair weights[4] = {pack(scores[0][0], scores[0][1]), pack(scores[0][2], scores[0][3]), pack(scores[1][0], scores[1][1]), pack(scores[1][2], scores[1][3])};
+    const Pair weights[4] = {pack(scores[0][0], scores[0][1]), pack(scores[0][2], scores[0][3]),
+                             pack(scores[1][0], scores[1][1]), pack(scores[1][2], scores[1][3])};
     for (int i = 0; i < 16 * kChunks; ++i) sums[i / 4][i % 4] *= shrink[i % 4 / 2];
     for (int chunk = 0; chunk < kChunks; ++chunk) {
       const Quad upper = load(key + g, 2, chunk);
@@ -137,7 +145,8 @@ VL_DEVICE void attend(int lane, const Pair* projections, int width, int head, Qu
     const int token = tile.first + g + 8 * half;
     for (int chunk = 0; chunk < kChunks; ++chunk) {
       Quad out;
-      for (int i = 0; i < 4; ++i) out.pairs[i] = pack(sums[4 * chunk + i][2 * half] / total, sums[4 * chunk + i][2 * half + 1] / total);
+      for (int i = 0; i < 4; ++i)
+        out.pairs[i] = pack(sums[4 * chunk + i][2 * half] / total, sums[4 * chunk + i][2 * half + 1] / total);
       if (token < tile.end) *reinterpret_cast<Quad*>(mixed + token * width + column + 16 * chunk) = out;
     }
   }

@@ -32,18 +32,22 @@ constexpr std::size_t kBatchTokens = 1024;
 /// About how many cores a GPU is worth.
 constexpr std::size_t kGpuThreads = 500;
 
-TokenBatch tokenize(std::span<const std::string_view> texts, const Model& model, const Tokenizer& tokenizer, std::string_view language = "") {
+TokenBatch tokenize(std::span<const std::string_view> texts, const Model& model, const Tokenizer& tokenizer,
+                    std::string_view language = "") {
   TokenBatch batch{.adapter = model.adapter_for(language)};
   for (const std::string_view text : texts) {
     tokenizer.encode(model.prefix + std::string(text), model.max_tokens - (model.is_colbert() ? 1 : 0), batch.ids);
-    if (model.is_colbert()) batch.ids.insert(batch.ids.begin() + static_cast<std::ptrdiff_t>(batch.starts.back() + 1), tokenizer.id_of(model.marker));
+    if (model.is_colbert())
+      batch.ids.insert(batch.ids.begin() + static_cast<std::ptrdiff_t>(batch.starts.back() + 1),
+                       tokenizer.id_of(model.marker));
     batch.starts.push_back(batch.ids.size());
   }
   return batch;
 }
 
 /// Where each batch starts, by a guess at lengths that spares a pass of the tokenizer.
-std::vector<std::size_t> batch_starts(std::span<const std::string_view> texts, std::size_t max_tokens, std::size_t fewest = 2 * kTileRows, std::size_t most = kBatchTokens) {
+std::vector<std::size_t> batch_starts(std::span<const std::string_view> texts, std::size_t max_tokens,
+                                      std::size_t fewest = 2 * kTileRows, std::size_t most = kBatchTokens) {
   const auto guess = [&](std::string_view text) { return std::min(max_tokens, 2 + text.size() / 4); };
   std::size_t left = 0;
   for (const std::string_view text : texts) left += guess(text);
@@ -104,7 +108,8 @@ void check_against_cpu(const Gpu& gpu, const Model& model, const TokenBatch& bat
     pool(states + batch.starts[i] * expected.size(), batch.starts[i + 1] - batch.starts[i], model, expected);
     normalize(expected);
     normalize(found.row(i));
-    if (!(dot(expected, found.row(i)) >= 0.999F)) throw Error("the GPU's vectors differ from the CPU's", "Use --device cpu, and please report this.");
+    if (!(dot(expected, found.row(i)) >= 0.999F))
+      throw Error("the GPU's vectors differ from the CPU's", "Use --device cpu, and please report this.");
   }
 }
 
@@ -121,7 +126,9 @@ void describe(Fields& fields, EncoderOptions& options) {
            "The sentence encoder: a Hugging Face name, with @REVISION if wanted, or a folder. auto suits the "
            "language of the songs.")
       .placeholder("NAME|FOLDER");
-  fields.add("precision", options.precision, "The encoder's arithmetic. auto is the fastest: int8, or fp16 with CUDA, which has no other.")
+  fields
+      .add("precision", options.precision,
+           "The encoder's arithmetic. auto is the fastest: int8, or fp16 with CUDA, which has no other.")
       .one_of({"auto", "fp32", "bf16", "int8", "fp16"});
   fields.add("device", options.device, "Where the encoder runs. auto is cpu, since cuda has not yet been run on a GPU.")
       .one_of({"auto", "cpu", "cuda"});
@@ -130,7 +137,8 @@ void describe(Fields& fields, EncoderOptions& options) {
 
 std::string prefix_for_similarity(const std::string& model) {
   const std::string name = ascii_lower((Path(model) / "").parent_path().filename().string());
-  const bool is_e5 = (name.starts_with("e5-") || name.starts_with("multilingual-e5-")) && name.find("instruct") == std::string::npos;
+  const bool is_e5 =
+      (name.starts_with("e5-") || name.starts_with("multilingual-e5-")) && name.find("instruct") == std::string::npos;
   return is_e5 ? "query: " : "";
 }
 
@@ -138,7 +146,8 @@ Encoder::Encoder(EncoderOptions options, const Context& context) : options_(std:
   if (options_.precision == "auto") options_.precision = options_.device == "cuda" ? "fp16" : "int8";
   const bool on_gpu = precision() == "fp16";
   if (options_.device == (on_gpu ? "cpu" : "cuda"))
-    throw InputError(fmt::format("--device {} cannot compute in {}", options_.device, precision()), "CUDA has fp16, and the CPU the others.");
+    throw InputError(fmt::format("--device {} cannot compute in {}", options_.device, precision()),
+                     "CUDA has fp16, and the CPU the others.");
   model_ = find_model(options_.model == "auto" ? kMultilingualModel : options_.model, context);
   if (!options_.prefix.empty()) model_.prefix = options_.prefix;
   if (!model_.prefix.empty() && !model_.pools_prefix) refuse_model(model_.name, "its pooling leaves out the prefix");
@@ -157,12 +166,15 @@ Encoder::~Encoder() = default;
 std::size_t Encoder::capacity() const { return model_.max_tokens - 2 - tokenizer_->count(model_.prefix); }
 
 std::string Encoder::description() const {
-  return fmt::format("{} in {} arithmetic{}", name(), precision(), model_.prefix.empty() ? "" : ", after the prefix \"" + model_.prefix + "\"");
+  return fmt::format("{} in {} arithmetic{}", name(), precision(),
+                     model_.prefix.empty() ? "" : ", after the prefix \"" + model_.prefix + "\"");
 }
 
 std::size_t Encoder::count_tokens(std::string_view text) const { return tokenizer_->count(text); }
 
-std::size_t Encoder::threads() const { return options_.delegate ? options_.delegate_threads : worker_count() + (gpu_ ? kGpuThreads : 0); }
+std::size_t Encoder::threads() const {
+  return options_.delegate ? options_.delegate_threads : worker_count() + (gpu_ ? kGpuThreads : 0);
+}
 
 Digest Encoder::digest() const {
   const std::scoped_lock lock(mutex_);
@@ -181,7 +193,8 @@ const Transformer& Encoder::transformer() const {
 
 Matrix Encoder::encode(std::span<const std::string_view> texts, Progress* progress) const {
   if (model_.is_colbert())
-    throw InputError(fmt::format("{} gives a vector for each token, and none for a whole text", name()), "Only drift compares those. Name it there, with --models.");
+    throw InputError(fmt::format("{} gives a vector for each token, and none for a whole text", name()),
+                     "Only drift compares those. Name it there, with --models.");
   Matrix vectors(texts.size(), dimensions());
   if (texts.empty()) return vectors;
   if (options_.delegate) {
@@ -191,13 +204,17 @@ Matrix Encoder::encode(std::span<const std::string_view> texts, Progress* progre
   }
   const Transformer* network = gpu_ ? nullptr : &transformer();
   // Every core tokenises while the GPU works, each enough for a few of its batches.
-  const std::vector<std::size_t> starts = gpu_ ? batch_starts(texts, model_.max_tokens, cuda::kBatchTokens, 8 * cuda::kBatchTokens) : batch_starts(texts, model_.max_tokens);
+  const std::vector<std::size_t> starts =
+      gpu_ ? batch_starts(texts, model_.max_tokens, cuda::kBatchTokens, 8 * cuda::kBatchTokens)
+           : batch_starts(texts, model_.max_tokens);
   parallel_for(starts.size() - 1, [&](std::size_t b) {
     const TokenBatch batch = tokenize(texts.subspan(starts[b], starts[b + 1] - starts[b]), model_, *tokenizer_);
     if (gpu_) gpu_->run(batch, &vectors(starts[b], 0));
     const float* states = gpu_ ? nullptr : network->run(batch);
     for (std::size_t i = 0; i < batch.texts(); ++i) {
-      if (!gpu_) pool(states + batch.starts[i] * dimensions(), batch.starts[i + 1] - batch.starts[i], model_, vectors.row(starts[b] + i));
+      if (!gpu_)
+        pool(states + batch.starts[i] * dimensions(), batch.starts[i + 1] - batch.starts[i], model_,
+             vectors.row(starts[b] + i));
       finish(vectors.row(starts[b] + i), model_);
     }
     if (progress != nullptr) progress->advance(batch.texts());
@@ -205,14 +222,17 @@ Matrix Encoder::encode(std::span<const std::string_view> texts, Progress* progre
   return vectors;
 }
 
-std::vector<Matrix> Encoder::encode_tokens(std::span<const std::string_view> texts, std::string_view language, Progress* progress) const {
-  if (!model_.is_colbert()) throw InputError(fmt::format("{} is not a ColBERT model", name()), "It gives one vector for a text; use encode.");
+std::vector<Matrix> Encoder::encode_tokens(std::span<const std::string_view> texts, std::string_view language,
+                                           Progress* progress) const {
+  if (!model_.is_colbert())
+    throw InputError(fmt::format("{} is not a ColBERT model", name()), "It gives one vector for a text; use encode.");
   const std::set<TokenId> skipped = model_.skips_punctuation ? punctuation_ids(*tokenizer_) : std::set<TokenId>();
   const Transformer& network = transformer();
   const std::vector<std::size_t> starts = batch_starts(texts, model_.max_tokens);
   std::vector<Matrix> all(texts.size());
   parallel_for(starts.size() - 1, [&](std::size_t b) {
-    const TokenBatch batch = tokenize(texts.subspan(starts[b], starts[b + 1] - starts[b]), model_, *tokenizer_, language);
+    const TokenBatch batch =
+        tokenize(texts.subspan(starts[b], starts[b + 1] - starts[b]), model_, *tokenizer_, language);
     const Matrix vectors = network.project(network.run(batch), batch.ids.size());
     for (std::size_t i = 0; i < batch.texts(); ++i) {
       std::vector<std::int32_t> kept;

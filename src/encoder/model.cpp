@@ -62,24 +62,29 @@ class ModelFiles {
 
 ModelShape read_shape(const std::string& name, const json& config) {
   const std::string type = config.value("model_type", "unknown");
-  if (type != "bert" && type != "xlm-roberta" && type != "xmod") refuse_model(name, fmt::format("its architecture is \"{}\"", type));
+  if (type != "bert" && type != "xlm-roberta" && type != "xmod")
+    refuse_model(name, fmt::format("its architecture is \"{}\"", type));
   const json expected = {{"hidden_act", "gelu"},
                          {"position_embedding_type", "absolute"},
                          {"is_decoder", false},
-                         {"pre_norm", false}, {"ln_before_adapter", true}, {"adapter_layer_norm", false}, {"adapter_reuse_layer_norm", true}, {"auto_map", json::object()},
+                         {"pre_norm", false},
+                         {"ln_before_adapter", true},
+                         {"adapter_layer_norm", false},
+                         {"adapter_reuse_layer_norm", true},
+                         {"auto_map", json::object()},
                          {"quantization_config", json::object()}};
   for (const auto& [key, value] : expected.items()) {
     if (config.value(key, value) != value) refuse_model(name, fmt::format("its {} is {}", key, config[key].dump()));
   }
   ModelShape shape{.layers = config.at("num_hidden_layers"),
-                         .heads = config.at("num_attention_heads"),
-                         .hidden = config.at("hidden_size"),
-                         .feed_forward = config.at("intermediate_size"),
-                         .padding_id = type == "bert" ? -1 : config.value("pad_token_id", 1),
-                         .layer_norm_epsilon = config.value("layer_norm_eps", 1e-12F)};
+                   .heads = config.at("num_attention_heads"),
+                   .hidden = config.at("hidden_size"),
+                   .feed_forward = config.at("intermediate_size"),
+                   .padding_id = type == "bert" ? -1 : config.value("pad_token_id", 1),
+                   .layer_norm_epsilon = config.value("layer_norm_eps", 1e-12F)};
   if (type == "xmod") shape.bottleneck = shape.hidden / std::max(1U, config.value("adapter_reduction_factor", 2U));
-  if (shape.bottleneck % 16 != 0 || shape.heads == 0 || shape.hidden == 0 || shape.hidden % shape.heads != 0 || shape.hidden % 64 != 0 ||
-      shape.feed_forward % 64 != 0) {
+  if (shape.bottleneck % 16 != 0 || shape.heads == 0 || shape.hidden == 0 || shape.hidden % shape.heads != 0 ||
+      shape.hidden % 64 != 0 || shape.feed_forward % 64 != 0) {
     refuse_model(name, fmt::format("its widths ({} and {}) are not multiples of 64 and of its {} heads", shape.hidden,
                                    shape.feed_forward, shape.heads));
   }
@@ -173,8 +178,9 @@ Model read_model(const ModelFiles& files) {
 }  // namespace
 
 void refuse_model(const std::string& name, const std::string& reason) {
-  throw InputError(fmt::format("cannot run the model {}: {}", name, reason),
-                   "Choose a BERT, XLM-RoBERTa or X-MOD sentence encoder that has model.safetensors and tokenizer.json.");
+  throw InputError(
+      fmt::format("cannot run the model {}: {}", name, reason),
+      "Choose a BERT, XLM-RoBERTa or X-MOD sentence encoder that has model.safetensors and tokenizer.json.");
 }
 
 Model find_model(const std::string& name, const Context& context) {
@@ -188,7 +194,8 @@ Model find_model(const std::string& name, const Context& context) {
 
 std::string Model::adapter_for(std::string_view language) const {
   if (adapters.empty()) return "";
-  const auto found = std::ranges::find(adapters, language, [](std::string_view one) { return one.substr(0, one.find('_')); });
+  const auto found =
+      std::ranges::find(adapters, language, [](std::string_view one) { return one.substr(0, one.find('_')); });
   return found == adapters.end() ? adapters.front() : *found;
 }
 

@@ -13,7 +13,8 @@ std::vector<std::int32_t> TokenBatch::positions(const ModelShape& shape) const {
   rows.reserve(ids.size());
   for (std::size_t text = 0; text < texts(); ++text) {
     std::int32_t position = shape.padding_id;
-    for (std::size_t token = starts[text]; token < starts[text + 1]; ++token) rows.push_back(ids[token] == shape.padding_id ? ids[token] : ++position);
+    for (std::size_t token = starts[text]; token < starts[text + 1]; ++token)
+      rows.push_back(ids[token] == shape.padding_id ? ids[token] : ++position);
   }
   return rows;
 }
@@ -28,7 +29,11 @@ void Transformer::check(const Model& model, std::size_t vocabulary_size) {
 }
 
 Transformer::Transformer(const Model& model, Element precision, const TokenBatch& examples)
-    : shape_(model.shape), weights_(model), words_(weights_.table("word")), positions_(weights_.positions()), embedding_norm_(weights_.embedding_norm()) {
+    : shape_(model.shape),
+      weights_(model),
+      words_(weights_.table("word")),
+      positions_(weights_.positions()),
+      embedding_norm_(weights_.embedding_norm()) {
   for (std::size_t i = 0; i < shape_.layers; ++i)
     layers_.push_back({.after_attention = weights_.attention_norm(i), .after_feed_forward = weights_.output_norm(i)});
   if (model.is_colbert()) {
@@ -69,7 +74,8 @@ const Transformer::Adapter* Transformer::adapters(const std::string& language) c
   const std::scoped_lock lock(mutex_);
   std::vector<Adapter>& all = adapters_[language];
   for (std::size_t i = all.size(); i < shape_.layers; ++i)
-    all.push_back({make_fp32_linear(weights_.adapter(i, language, true)), make_fp32_linear(weights_.adapter(i, language, false))});
+    all.push_back({make_fp32_linear(weights_.adapter(i, language, true)),
+                   make_fp32_linear(weights_.adapter(i, language, false))});
   return all.data();
 }
 

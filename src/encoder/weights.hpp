@@ -36,7 +36,8 @@ class Weights {
  private:
   [[nodiscard]] LayerNorm norm(const std::string& owner) const;
   /// The named parts, one above another.
-  [[nodiscard]] LinearWeights stacked(std::size_t layer, std::span<const std::string> names, std::size_t outputs, std::size_t inputs) const;
+  [[nodiscard]] LinearWeights stacked(std::size_t layer, std::span<const std::string> names, std::size_t outputs,
+                                      std::size_t inputs) const;
 
   Safetensors file_;
   ModelShape shape_;

@@ -11,9 +11,15 @@ using nlohmann::json;
 
 json request_for(const Question& question) {
   const json list{{"type", "array"}, {"items", question.item}, {"minItems", 1}, {"maxItems", question.most_items}};
-  const json schema{{"type", "object"}, {"properties", {{question.name, list}}}, {"required", json::array({question.name})}, {"additionalProperties", false}};
-  return {{"messages", json::array({{{"role", "system"}, {"content", question.instruction}}, {{"role", "user"}, {"content", question.text}}})},
-          {"response_format", {{"type", "json_schema"}, {"json_schema", {{"name", question.name}, {"strict", true}, {"schema", schema}}}}}};
+  const json schema{{"type", "object"},
+                    {"properties", {{question.name, list}}},
+                    {"required", json::array({question.name})},
+                    {"additionalProperties", false}};
+  return {
+      {"messages", json::array({{{"role", "system"}, {"content", question.instruction}},
+                                {{"role", "user"}, {"content", question.text}}})},
+      {"response_format",
+       {{"type", "json_schema"}, {"json_schema", {{"name", question.name}, {"strict", true}, {"schema", schema}}}}}};
 }
 
 std::string text_at(const json& body, const char* path) {
@@ -25,7 +31,9 @@ std::string text_at(const json& body, const char* path) {
 std::string refusal_in(const json& body) {
   if (!text_at(body, "/choices/0/message/refusal").empty()) return "the model refused";
   const std::string ending = text_at(body, "/choices/0/finish_reason");
-  return ending.empty() || ascii_lower(ending) == "stop" || ending == "length" ? "" : "the reply was blocked (" + ending + ")";
+  return ending.empty() || ascii_lower(ending) == "stop" || ending == "length"
+             ? ""
+             : "the reply was blocked (" + ending + ")";
 }
 
 /// Null unless it is all that was asked for. A server that drops the schema may wrap it in prose or a code fence.

@@ -19,7 +19,8 @@ struct EndpointReply {
   std::string objection;
 };
 
-/// Posts with retries. Throws when other requests would fail too: no server, a bad key, an unknown model, a spent quota.
+/// Posts with retries. Throws when other requests would fail too: no server, a bad key, an unknown model, a spent
+/// quota.
 [[nodiscard]] EndpointReply post_to(const Endpoint& endpoint, const std::string& path, nlohmann::json request);
 
 }  // namespace vl

@@ -39,7 +39,8 @@ std::vector<std::vector<float>> RemoteEmbedder::fetch(std::span<const std::strin
   for (const std::string_view text : texts) input.push_back(opening(text));
   const EndpointReply reply = post_to(endpoint_, "/embeddings", {{"input", input}, {"encoding_format", "float"}});
   if (!reply.objection.empty())
-    throw InputError(fmt::format("{} would not embed these texts: {}", endpoint_.url, reply.objection), "Check the model's name, and how many tokens the server reads.");
+    throw InputError(fmt::format("{} would not embed these texts: {}", endpoint_.url, reply.objection),
+                     "Check the model's name, and how many tokens the server reads.");
   std::vector<std::vector<float>> vectors(texts.size());
   try {
     // Gemini leaves out an index of 0.
@@ -51,14 +52,16 @@ std::vector<std::vector<float>> RemoteEmbedder::fetch(std::span<const std::strin
     return vector.size() == (dimensions_ > 0 ? dimensions_ : vectors[0].size()) && std::isnormal(dot(vector, vector));
   };
   if (!std::ranges::all_of(vectors, is_sound))
-    throw Error(fmt::format("{} did not give each text a vector of the same length", endpoint_.url), "Check that the model embeds, and that the server pools its tokens.");
+    throw Error(fmt::format("{} did not give each text a vector of the same length", endpoint_.url),
+                "Check that the model embeds, and that the server pools its tokens.");
   return vectors;
 }
 
 Matrix RemoteEmbedder::encode(std::span<const std::string_view> texts, Progress* progress) const {
   Matrix vectors(texts.size(), dimensions_);
   for (std::size_t begin = 0, end = 0; begin < texts.size(); begin = end) {
-    for (std::size_t bytes = 0; end < std::min(texts.size(), begin + kMostTexts) && bytes < kMostBytes; ++end) bytes += opening(texts[end]).size();
+    for (std::size_t bytes = 0; end < std::min(texts.size(), begin + kMostTexts) && bytes < kMostBytes; ++end)
+      bytes += opening(texts[end]).size();
     std::size_t row = begin;
     for (const auto& vector : fetch(texts.subspan(begin, end - begin))) std::ranges::copy(vector, &vectors(row++, 0));
     if (progress != nullptr) progress->advance(end - begin);

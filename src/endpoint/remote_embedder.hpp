@@ -18,7 +18,9 @@ class RemoteEmbedder final : public Embedder {
   /// A guess, since the server's tokenizer is not known.
   [[nodiscard]] std::size_t count_tokens(std::string_view text) const override { return 1 + text.size() / 4; }
   [[nodiscard]] std::size_t threads() const override { return 2; }
-  [[nodiscard]] Digest digest() const override { return Hasher().add("endpoint").add(endpoint_.url).add(endpoint_.model).digest(); }
+  [[nodiscard]] Digest digest() const override {
+    return Hasher().add("endpoint").add(endpoint_.url).add(endpoint_.model).digest();
+  }
   [[nodiscard]] Matrix encode(std::span<const std::string_view> texts, Progress* progress) const override;
 
  private:

@@ -7,6 +7,8 @@
 #include "core/groups.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "graph/partition.hpp"
+#include "stats/resample.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "graph/betweenness.cpp"
@@ -97,6 +99,14 @@ class Search {
           fresh[touched] = neighbor;  // Kept only on a first touch, without a branch.
           touched += reached[neighbor] == 0 ? 1 : 0;
           reached[neighbor] |= visit.lanes;
+        }
+      }
+      // A large level is listed in order of node, so that its links are read straight through memory.
+      if (16 * touched > graph_->nodes()) {
+        touched = 0;
+        for (std::int32_t node = 0; node < std::ssize(seen_); ++node) {
+          fresh[touched] = node;
+          touched += reached[node] != 0 ? 1 : 0;
         }
       }
       for (const std::int32_t node : std::span(fresh, touched)) {
@@ -200,9 +210,7 @@ std::vector<std::int32_t> in_close_batches(const Graph& graph) {
   return order;
 }
 
-}  // namespace
-
-Betweenness betweenness(const Graph& graph, std::size_t sources, const Context& context) {
+Betweenness measure(const Graph& graph, std::size_t sources, const Context& context) {
   const std::size_t nodes = graph.nodes();
   const std::size_t part_size = round_up(divide_up(std::min(sources, nodes), kParts), kBatch);
   const bool exact = kParts * part_size >= nodes;
@@ -232,6 +240,24 @@ Betweenness betweenness(const Graph& graph, std::size_t sources, const Context& 
     result.errors.push_back(scale * std::sqrt((1 - sampled) * squares * kParts / (kParts - 1)));
   }
   return result;
+}
+
+}  // namespace
+
+Betweenness betweenness(const Graph& graph, std::size_t sources, const Context& context) {
+  if (graph.nodes() <= kLargeGraph) return measure(graph, sources, context);
+  // Numbered community by community, most of a node's neighbours are already in cache.
+  Labels place(graph.nodes());
+  std::int32_t next = 0;
+  for (const auto& members : members_of(partition_large_graph(graph, 3, 0))) {
+    for (const std::int32_t node : members) place[node] = next++;
+  }
+  std::vector<Edge> edges = graph.edges();
+  for (Edge& edge : edges) edge = {place[edge.source], place[edge.target]};
+  Betweenness found = measure(Graph(graph.nodes(), edges, std::plus<float>()), sources, context);
+  found.values = gathered(found.values, place);
+  if (!found.errors.empty()) found.errors = gathered(found.errors, place);
+  return found;
 }
 
 }  // namespace vl

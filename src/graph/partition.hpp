@@ -22,6 +22,11 @@ struct Partition {
 [[nodiscard]] Partition partition_graph(const Graph& graph, Method method, double resolution, std::uint64_t seed,
                                         int leiden_passes = 3);
 
+/// Above this many nodes, `partition_graph` takes this for Leiden: nodes first gather into small pieces, Leiden groups
+/// the pieces, and single nodes then move again. Its groups are connected too.
+inline constexpr std::size_t kLargeGraph = 50000;
+[[nodiscard]] Labels partition_large_graph(const Graph& graph, double resolution, std::uint64_t seed);
+
 [[nodiscard]] double modularity(const Graph& graph, std::span<const std::int32_t> community);
 
 /// How a node's links spread over communities.

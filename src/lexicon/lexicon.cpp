@@ -38,7 +38,9 @@ std::vector<Run> runs_of(std::string_view text, const Inside& inside) {
   return runs;
 }
 
-bool is_letter_or_mask(char32_t c) { return is_word_character(c) || std::u32string_view(U"*#@$%_∗＊").find(c) != std::u32string_view::npos; }
+bool is_letter_or_mask(char32_t c) {
+  return is_word_character(c) || std::u32string_view(U"*#@$%_∗＊").find(c) != std::u32string_view::npos;
+}
 
 /// Without the punctuation around it, or the asterisks that mark a stage direction.
 Run core_of(std::string_view token) {
@@ -48,7 +50,8 @@ Run core_of(std::string_view token) {
   const std::size_t first = token.find_first_not_of("*_", core.begin);
   const std::size_t last = token.find_last_not_of("*_", core.end - 1) + 1;
   if (first < core.end && first > core.begin && last < core.end) return {first, last};
-  if (token.substr(core.end).starts_with("--")) core.end = std::min(token.size(), token.find_first_not_of('-', core.end));
+  if (token.substr(core.end).starts_with("--"))
+    core.end = std::min(token.size(), token.find_first_not_of('-', core.end));
   return core;
 }
 
@@ -87,7 +90,10 @@ Lexicon::Lexicon(std::vector<Term> terms) {
 
 Lexicon::Part Lexicon::look_up(std::string_view word, std::size_t begin, std::size_t end) const {
   const Spelling spelling(word);
-  Part part{.begin = begin, .end = end, .is_masked = word.find(word.find_first_not_of('*') == std::string_view::npos ? "***" : "**") != std::string_view::npos};
+  Part part{.begin = begin,
+            .end = end,
+            .is_masked = word.find(word.find_first_not_of('*') == std::string_view::npos ? "***" : "**") !=
+                         std::string_view::npos};
   for (std::int32_t pattern = 0; pattern < std::ssize(patterns_); ++pattern) {
     if (const Fit fit = patterns_[pattern].fit(spelling); fit != Fit::none) part.fits.emplace_back(pattern, fit);
   }
@@ -102,11 +108,15 @@ std::vector<Lexicon::Part> Lexicon::parts_of(std::string_view token) const {
   for (const Run& run : runs) joined += core.substr(run.begin, run.end - run.begin);
   const auto is_telling = [&](const Part& part) {
     return part.is_masked || std::ranges::any_of(part.fits, [&](const auto& fit) {
-             return std::ranges::any_of(begun_by_[fit.first], [&](std::int32_t term) { return words_of_[term].size() == 1 && (fit.second == Fit::sure || terms_[term].severity == Severity::strong); });
+             return std::ranges::any_of(begun_by_[fit.first], [&](std::int32_t term) {
+               return words_of_[term].size() == 1 &&
+                      (fit.second == Fit::sure || terms_[term].severity == Severity::strong);
+             });
            });
   };
   if (joined.size() == core.size()) return core.empty() ? std::vector<Part>() : std::vector{look_up(core, begin, end)};
-  if (runs.size() >= 3 && count_characters(joined) == runs.size()) {
+  const bool is_spelt_out = runs.size() >= 3 && count_characters(joined) == runs.size();
+  if (is_spelt_out) {
     if (Part spelt = look_up(joined, begin, end); is_telling(spelt)) return {spelt};
   }
   // Hyphens, dots and apostrophes part words, unless the whole is a masked word.
@@ -119,10 +129,13 @@ std::vector<Lexicon::Part> Lexicon::parts_of(std::string_view token) const {
       continue;
     }
     for (const Run& letters : runs_of(word, is_word_character))
-      parts.push_back(look_up(word.substr(letters.begin, letters.end - letters.begin), part.begin + letters.begin, part.begin + letters.end));
+      parts.push_back(look_up(word.substr(letters.begin, letters.end - letters.begin), part.begin + letters.begin,
+                              part.begin + letters.end));
   }
-  const bool has_apostrophe = core.find('\'') != std::string_view::npos || core.find("’") != std::string_view::npos;
-  if (has_apostrophe || std::ranges::any_of(parts, is_telling)) return parts;
+  const auto is_no_mask = [](char32_t c) {
+    return !is_letter_or_mask(c) && std::u32string_view(U"!-–—").find(c) == std::u32string_view::npos;
+  };
+  if (is_spelt_out || !runs_of(core, is_no_mask).empty() || std::ranges::any_of(parts, is_telling)) return parts;
   Part whole = look_up(core, begin, end);
   return is_telling(whole) ? std::vector{std::move(whole)} : parts;
 }
@@ -131,11 +144,13 @@ void Lexicon::add_words(std::string_view token, Memory& memory, std::vector<Word
   const std::size_t id = memory.tokens_.add(token);
   if (id == memory.parts_.size()) memory.parts_.push_back(parts_of(token));
   const std::vector<Part>& parts = memory.parts_[id];
-  for (std::size_t i = 0; i < parts.size(); ++i) words.push_back({token.substr(parts[i].begin, parts[i].end - parts[i].begin), id, i});
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    words.push_back({token.substr(parts[i].begin, parts[i].end - parts[i].begin), id, i});
 }
 
 /// The longest term that starts the words, and its length. Then an allowed one wins, or else the most severe.
-std::pair<const Term*, std::size_t> Lexicon::best_at(std::span<const Word> words, std::string_view language, const Memory& memory) const {
+std::pair<const Term*, std::size_t> Lexicon::best_at(std::span<const Word> words, std::string_view language,
+                                                     const Memory& memory) const {
   const auto part_of = [&](const Word& word) -> const Part& { return memory.parts_[word.token][word.part]; };
   const Part& first = part_of(words[0]);
   const Term* best = first.is_masked ? &masked_ : nullptr;
@@ -146,9 +161,11 @@ std::pair<const Term*, std::size_t> Lexicon::best_at(std::span<const Word> words
       const std::vector<std::int32_t>& wanted = words_of_[id];
       const bool is_native = term.language.empty() || term.language == "en" || term.language == language;
       const bool is_allowed = term.severity == Severity::allowed;
-      bool fits = fit == Fit::sure ? is_native || term.severity == Severity::strong || is_allowed : is_native && term.severity == Severity::strong;
+      bool fits = fit == Fit::sure ? is_native || term.severity == Severity::strong || is_allowed
+                                   : is_native && term.severity == Severity::strong;
       // A masked word could be many, and must not pass as the harmless one.
-      if (words[0].text.find('*') != std::string_view::npos) fits = fits && is_native && (!is_allowed || term.language.empty());
+      if (words[0].text.find('*') != std::string_view::npos)
+        fits = fits && is_native && (!is_allowed || term.language.empty());
       for (std::size_t i = 1; i < wanted.size() && fits; ++i)
         fits = i < words.size() && std::ranges::count(part_of(words[i]).fits, std::pair(wanted[i], Fit::sure)) > 0;
       const std::tuple rank(wanted.size(), is_allowed, term.severity, fit == Fit::sure);
@@ -160,7 +177,8 @@ std::pair<const Term*, std::size_t> Lexicon::best_at(std::span<const Word> words
   return {best, std::get<0>(best_rank)};
 }
 
-void Lexicon::find_in_line(std::span<const Word> words, std::string_view language, const Memory& memory, std::vector<Match>& matches) const {
+void Lexicon::find_in_line(std::span<const Word> words, std::string_view language, const Memory& memory,
+                           std::vector<Match>& matches) const {
   for (std::size_t i = 0; i < words.size(); ++i) {
     const auto [term, length] = best_at(words.subspan(i), language, memory);
     // Asterisks alone on a line are a rule, not a word.
@@ -173,7 +191,9 @@ void Lexicon::find_in_line(std::span<const Word> words, std::string_view languag
 
 std::vector<Match> Lexicon::find(std::string_view text, std::string_view language, Memory& memory) const {
   if (memory.parts_.size() > kRememberedTokens) memory = {};
-  const auto ends_token = [&](std::size_t at) { return at >= text.size() || kEndsToken[static_cast<unsigned char>(text[at])]; };
+  const auto ends_token = [&](std::size_t at) {
+    return at >= text.size() || kEndsToken[static_cast<unsigned char>(text[at])];
+  };
   std::vector<Match> matches;
   std::vector<Word> words;
   for (std::size_t at = 0; at <= text.size(); ++at) {
@@ -181,7 +201,8 @@ std::vector<Match> Lexicon::find(std::string_view text, std::string_view languag
     while (!ends_token(at)) ++at;
     // Letters with spaces between make one token.
     std::size_t end = at;
-    while (at == start + 1 && end + 1 < text.size() && text[end] == ' ' && !ends_token(end + 1) && ends_token(end + 2)) end += 2;
+    while (at == start + 1 && end + 1 < text.size() && text[end] == ' ' && !ends_token(end + 1) && ends_token(end + 2))
+      end += 2;
     if (end - start + 1 >= 2 * kFewestSpeltOut) at = end;
     if (at > start) add_words(text.substr(start, at - start), memory, words);
     if (at < text.size() && text[at] != '\n') continue;

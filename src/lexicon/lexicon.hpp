@@ -67,8 +67,10 @@ class Lexicon {
   [[nodiscard]] Part look_up(std::string_view word, std::size_t begin, std::size_t end) const;
   [[nodiscard]] std::vector<Part> parts_of(std::string_view token) const;
   void add_words(std::string_view token, Memory& memory, std::vector<Word>& words) const;
-  [[nodiscard]] std::pair<const Term*, std::size_t> best_at(std::span<const Word> words, std::string_view language, const Memory& memory) const;
-  void find_in_line(std::span<const Word> words, std::string_view language, const Memory& memory, std::vector<Match>& matches) const;
+  [[nodiscard]] std::pair<const Term*, std::size_t> best_at(std::span<const Word> words, std::string_view language,
+                                                            const Memory& memory) const;
+  void find_in_line(std::span<const Word> words, std::string_view language, const Memory& memory,
+                    std::vector<Match>& matches) const;
 
   std::vector<Term> terms_;
   std::vector<WordPattern> patterns_;

@@ -23,7 +23,8 @@ Verdict usual_verdict(Severity severity) {
   return severity == Severity::moderate ? Verdict::review : Verdict::clean;
 }
 
-[[noreturn]] void refuse(const Path& path, const toml::node& node, const std::string& fault, const std::string& remedy) {
+[[noreturn]] void refuse(const Path& path, const toml::node& node, const std::string& fault,
+                         const std::string& remedy) {
   throw InputError(fmt::format("line {} of {} {}", node.source().begin.line, path.string(), fault), remedy);
 }
 
@@ -41,13 +42,16 @@ std::vector<std::string> texts_in(const toml::node& node, const Path& path) {
 void add_terms(const toml::node& list, Term term, const Path& path, std::vector<Term>& terms) {
   for (const std::string& text : texts_in(list, path)) {
     // Songs' words are parted at hyphens and apostrophes too.
-    term.text = collapse_spaces(replace_all(replace_all(replace_all(lower_case(composed(text)), "-", " "), "'", " "), "’", " "));
+    term.text = collapse_spaces(
+        replace_all(replace_all(replace_all(lower_case(composed(text)), "-", " "), "'", " "), "’", " "));
     for (const std::string_view word : split(term.text, ' ')) {
       const std::string_view start = word.substr(word.starts_with('*') ? 1 : 0);
       const std::string_view core = start.substr(0, start.size() - (start.ends_with('*') ? 1 : 0));
       bool is_plain = !core.empty();
       for (std::size_t at = 0; at < core.size();) is_plain = is_word_character(next_character(core, at)) && is_plain;
-      if (!is_plain) refuse(path, list, fmt::format("has the term \"{}\"", text), "Spell its words out. A * may stand at either end of one.");
+      if (!is_plain)
+        refuse(path, list, fmt::format("has the term \"{}\"", text),
+               "Spell its words out. A * may stand at either end of one.");
     }
     terms.push_back(term);
   }
@@ -55,7 +59,8 @@ void add_terms(const toml::node& list, Term term, const Path& path, std::vector<
 
 /// Reads tables named add.LANGUAGE.CATEGORY, whose keys are severities.
 void add_languages(const toml::node& languages, const Path& path, std::vector<Term>& terms) {
-  const std::string remedy = "Add terms under a heading such as [add.en.profanity], as strong, moderate or mild = [\"term\"].";
+  const std::string remedy =
+      "Add terms under a heading such as [add.en.profanity], as strong, moderate or mild = [\"term\"].";
   const auto table_of = [&](const toml::node& node) -> const toml::table& {
     if (!node.is_table()) refuse(path, node, "is not under a language and a category", remedy);
     return *node.as_table();
@@ -64,8 +69,10 @@ void add_languages(const toml::node& languages, const Path& path, std::vector<Te
     for (const auto& [category, lists] : table_of(categories)) {
       for (const auto& [name, list] : table_of(lists)) {
         const auto* const severity = std::ranges::find(kSeverities, name.str(), severity_name);
-        if (severity == kSeverities.end()) refuse(path, list, fmt::format("has the severity \"{}\"", name.str()), remedy);
-        add_terms(list, {.language = language_code(language), .category = ascii_lower(category), .severity = *severity}, path, terms);
+        if (severity == kSeverities.end())
+          refuse(path, list, fmt::format("has the severity \"{}\"", name.str()), remedy);
+        add_terms(list, {.language = language_code(language), .category = ascii_lower(category), .severity = *severity},
+                  path, terms);
       }
     }
   }
@@ -90,7 +97,8 @@ std::string_view verdict_name(Verdict verdict) {
 }
 
 Policy::Policy(const Path& path) {
-  static const std::map<std::string_view, Verdict> actions{{"block", Verdict::is_explicit}, {"review", Verdict::review}, {"pass", Verdict::clean}};
+  static const std::map<std::string_view, Verdict> actions{
+      {"block", Verdict::is_explicit}, {"review", Verdict::review}, {"pass", Verdict::clean}};
   std::vector<Term> terms;
   add_languages(toml::parse(embedded::lexicon).at("add"), "the lexicon", terms);
   for (const Term& term : terms) languages_.insert(term.language);
@@ -105,11 +113,14 @@ Policy::Policy(const Path& path) {
       const std::vector<std::string> known = rule_names(terms);
       for (const std::string& rule : texts_in(value, path)) {
         if (std::ranges::count(known, rule) == 0)
-          refuse(path, value, fmt::format("names \"{}\"", rule), suggestion(rule, known) + "Name a severity, a category, or both as in drugs:mild.");
-        if (!rules_.emplace(rule, actions.at(key)).second) refuse(path, value, fmt::format("names {} a second time", rule), "Keep one.");
+          refuse(path, value, fmt::format("names \"{}\"", rule),
+                 suggestion(rule, known) + "Name a severity, a category, or both as in drugs:mild.");
+        if (!rules_.emplace(rule, actions.at(key)).second)
+          refuse(path, value, fmt::format("names {} a second time", rule), "Keep one.");
       }
     } else if (key != "add") {
-      refuse(path, value, fmt::format("sets \"{}\"", key.str()), "A policy has block, review, pass, allow, languages and add.");
+      refuse(path, value, fmt::format("sets \"{}\"", key.str()),
+             "A policy has block, review, pass, allow, languages and add.");
     }
   }
   lexicon_ = Lexicon(std::move(terms));

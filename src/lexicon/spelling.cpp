@@ -11,7 +11,7 @@ namespace {
 constexpr char32_t kMask = '*';
 constexpr std::u32string_view kStandIns = U"$5013@4";
 constexpr std::u32string_view kStoodFor = U"ssoieaa";
-constexpr std::u32string_view kWeakMasks = U"-–—.";
+constexpr std::u32string_view kWeakMasks = U"-–—";
 /// Longer runs say nothing more, and would slow the search.
 constexpr std::size_t kLongestRun = 3;
 constexpr std::size_t kLongestMasked = 24;
@@ -27,7 +27,8 @@ Spelling::Spelling(std::string_view token) {
   for (std::size_t at = 0; at < lower.size();) {
     char32_t letter = next_character(lower, at);
     // Within a word, @ stands for any vowel.
-    if (const std::size_t found = kStandIns.find(letter); found != std::u32string_view::npos && (letter != '@' || at == 1))
+    if (const std::size_t found = kStandIns.find(letter);
+        found != std::u32string_view::npos && (letter != '@' || at == 1))
       letter = has_letter || lower.starts_with('@') ? kStoodFor[found] : letter;
     if (letter == '\'' || letter == U'’') continue;
     if (!is_word_character(letter)) {
@@ -43,7 +44,8 @@ Spelling::Spelling(std::string_view token) {
   }
 }
 
-WordPattern::WordPattern(std::string_view pattern) : open_start_(pattern.starts_with('*')), open_end_(pattern.ends_with('*')) {
+WordPattern::WordPattern(std::string_view pattern)
+    : open_start_(pattern.starts_with('*')), open_end_(pattern.ends_with('*')) {
   for (std::size_t at = 0; at < pattern.size();) {
     const char32_t letter = next_character(pattern, at);
     if (letter == '*') continue;
@@ -62,13 +64,15 @@ bool WordPattern::matches_from(std::size_t next, std::u32string_view letters, Le
   }
   if (letters[0] != core_[next]) return false;
   if (matches_from(next + 1, letters.substr(1), leeway, shown_needed - 1)) return true;
-  return leeway.stretches && letters.size() > 1 && letters[1] == letters[0] && matches_from(next, letters.substr(1), leeway, shown_needed);
+  return leeway.stretches && letters.size() > 1 && letters[1] == letters[0] &&
+         matches_from(next, letters.substr(1), leeway, shown_needed);
 }
 
 bool WordPattern::matches(std::u32string_view letters, Leeway leeway) const {
   for (std::size_t start = 0; start < (open_start_ ? letters.size() : 1); ++start) {
     // One letter tells the word only if it is the first.
-    const int shown_needed = start == 0 && !letters.starts_with(kMask) && !leeway.has_short_masks ? 1 : 2;
+    int shown_needed = start == 0 && !leeway.has_short_masks ? 1 : 2;
+    if (letters.starts_with(kMask)) shown_needed = letters.starts_with(U"**") ? 2 : 3;
     if (matches_from(0, letters.substr(start), leeway, shown_needed)) return true;
   }
   return false;
@@ -84,11 +88,13 @@ WordPattern::Fit WordPattern::fit(const Spelling& spelling) const {
   if (spelling.letters.size() > kLongestMasked) return Fit::none;
   if (spelling.has_weak_masks) {
     // Only a whole word can fit, or else pairs of words would.
-    const bool is_whole = spelling.letters.size() <= core_.size() + (open_end_ ? 4 : 0) && matches_from(0, spelling.letters, {}, 1);
+    const bool is_whole =
+        spelling.letters.size() <= core_.size() + (open_end_ ? 4 : 0) && matches_from(0, spelling.letters, {}, 1);
     return is_whole && core_.size() >= 4 ? Fit::loose : Fit::none;
   }
   if (matches(spelling.letters, {})) return Fit::sure;
-  return matches(spelling.letters, {.has_short_masks = true}) ? Fit::loose : Fit::none;
+  return !spelling.letters.starts_with(kMask) && matches(spelling.letters, {.has_short_masks = true}) ? Fit::loose
+                                                                                                      : Fit::none;
 }
 
 }  // namespace vl

@@ -16,7 +16,7 @@ struct Spelling {
   std::uint64_t letter_bits = 0;
   std::size_t masks = 0;
   std::size_t longest_run = 0;
-  /// Its masks are dashes or dots, which also part words and mark stammers.
+  /// Its masks are dashes, which also part words and mark stammers.
   bool has_weak_masks = false;
 };
 

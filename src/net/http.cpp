@@ -64,7 +64,8 @@ void trust_named_certificates(CURL* curl) {
 
 bool is_passing(const HttpResponse& response) {
   const long status = response.status;
-  return !response.ok() && parse_flag(response.header("x-should-retry")).value_or(status == 408 || status == 409 || status == 429 || status >= 500);
+  return !response.ok() && parse_flag(response.header("x-should-retry"))
+                               .value_or(status == 408 || status == 409 || status == 429 || status >= 500);
 }
 
 /// libcurl calls it about once a second.
@@ -130,7 +131,8 @@ std::string url_query(std::initializer_list<std::pair<std::string_view, std::str
   std::vector<std::string> parts;
   for (const auto& [name, value] : values) {
     if (value.empty()) continue;
-    const std::unique_ptr<char, decltype(&curl_free)> escaped(curl_easy_escape(nullptr, value.data(), static_cast<int>(value.size())), curl_free);
+    const std::unique_ptr<char, decltype(&curl_free)> escaped(
+        curl_easy_escape(nullptr, value.data(), static_cast<int>(value.size())), curl_free);
     parts.push_back(fmt::format("{}={}", name, escaped.get()));
   }
   return join(parts, "&");
@@ -138,7 +140,8 @@ std::string url_query(std::initializer_list<std::pair<std::string_view, std::str
 
 std::string base_url(std::string url, std::string_view option) {
   if ((!url.starts_with("http://") && !url.starts_with("https://")) || url.find_first_of("@?# ") != std::string::npos)
-    throw InputError(fmt::format("{} is not a plain web address", option), "Give one such as http://localhost:8080, and put any key in the environment.");
+    throw InputError(fmt::format("{} is not a plain web address", option),
+                     "Give one such as http://localhost:8080, and put any key in the environment.");
   url.erase(url.find_last_not_of('/') + 1);
   return url;
 }

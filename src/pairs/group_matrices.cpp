@@ -15,7 +15,9 @@ constexpr double kShareLevel = 0.75;
 constexpr std::size_t kWidth = Similarity::kBestWidth;
 constexpr std::size_t kRunRows = 192;
 
-std::size_t pairs_of(Songs a, Songs b) { return a.data() == b.data() ? a.size() * (a.size() - 1) / 2 : a.size() * b.size(); }
+std::size_t pairs_of(Songs a, Songs b) {
+  return a.data() == b.data() ? a.size() * (a.size() - 1) / 2 : a.size() * b.size();
+}
 
 Sieve sieve_for(const Similarity& similarity, Songs a, Songs b, double level, std::size_t most_held) {
   if (pairs_of(a, b) <= most_held) return {};
@@ -46,7 +48,8 @@ using Blocks = std::vector<std::unique_ptr<Similarity::Columns>>;
 void compare(Run& run, const Blocks& blocks, std::size_t width, bool is_own_group) {
   thread_local Buffer<float> scratch;
   float* const values = grown(scratch, run.rows.size() * width);
-  for (std::size_t b = is_own_group ? run.first / kWidth : 0; b < blocks.size(); ++b) blocks[b]->fill(run.rows, values + b * kWidth, width);
+  for (std::size_t b = is_own_group ? run.first / kWidth : 0; b < blocks.size(); ++b)
+    blocks[b]->fill(run.rows, values + b * kWidth, width);
   run.column_sums.resize(width);
   for (std::size_t r = 0; r < run.rows.size(); ++r) {
     const std::size_t from = is_own_group ? run.first + r + 1 : 0;
@@ -74,17 +77,20 @@ Sieve finish_cell(std::span<Run> runs, std::size_t b, GroupMatrices& matrices) {
     std::ranges::transform(all.column_sums, run.column_sums, all.column_sums.begin(), std::plus());
   }
   const auto set = [&](Grid<double>& matrix, double value) { matrix(all.a, b) = matrix(b, all.a) = value; };
-  set(matrices.mean, std::accumulate(all.row_sums.begin(), all.row_sums.end(), 0.0) / static_cast<double>(all.median.size()));
+  set(matrices.mean,
+      std::accumulate(all.row_sums.begin(), all.row_sums.end(), 0.0) / static_cast<double>(all.median.size()));
   set(matrices.median, all.median.quantile(0.5));
   if (all.a == b) std::ranges::transform(all.row_sums, all.column_sums, all.row_sums.begin(), std::plus());
   set(matrices.error, std::sqrt(all.a == b ? 4 * sampling_variance(all.row_sums, all.row_sums.size() - 1)
-       : sampling_variance(all.row_sums, all.column_sums.size()) + sampling_variance(all.column_sums, all.row_sums.size())));
+                                           : sampling_variance(all.row_sums, all.column_sums.size()) +
+                                                 sampling_variance(all.column_sums, all.row_sums.size())));
   return std::move(all.upper);
 }
 
 }  // namespace
 
-GroupMatrices group_matrices(const Similarity& similarity, std::span<const std::vector<std::int32_t>> groups, const Context& context, std::size_t most_held) {
+GroupMatrices group_matrices(const Similarity& similarity, std::span<const std::vector<std::int32_t>> groups,
+                             const Context& context, std::size_t most_held) {
   std::vector<std::int32_t> songs;
   for (const auto& group : groups) songs.insert(songs.end(), group.begin(), group.end());
   const Grid<double> empty(groups.size(), groups.size());
@@ -110,14 +116,17 @@ GroupMatrices group_matrices(const Similarity& similarity, std::span<const std::
       compare(runs[i], blocks, columns.size(), runs[i].a == b);
       progress.advance(runs[i].median.size());
     });
-    parallel_for(b + 1, [&](std::size_t a) { uppers(a, b) = finish_cell(std::span(runs).subspan(starts[a], starts[a + 1] - starts[a]), b, matrices); });
+    parallel_for(b + 1, [&](std::size_t a) {
+      uppers(a, b) = finish_cell(std::span(runs).subspan(starts[a], starts[a + 1] - starts[a]), b, matrices);
+    });
   }
   Sieve all = upper;
   for (const Sieve& cell : uppers.values()) all.add(cell);
   const double threshold = all.quantile(kShareLevel);
   for (std::size_t b = 0; b < groups.size(); ++b) {
     for (std::size_t a = 0; a <= b; ++a)
-      matrices.share(a, b) = matrices.share(b, a) = static_cast<double>(uppers(a, b).count_above(threshold)) / static_cast<double>(uppers(a, b).size());
+      matrices.share(a, b) = matrices.share(b, a) =
+          static_cast<double>(uppers(a, b).count_above(threshold)) / static_cast<double>(uppers(a, b).size());
   }
   return matrices;
 }

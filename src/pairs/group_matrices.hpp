@@ -16,8 +16,10 @@ struct GroupMatrices {
   Grid<double> error;
 };
 
-/// Exact, in one pass over the pairs of distinct songs. Of more than `most_held` pairs, it keeps about one in a hundred.
-[[nodiscard]] GroupMatrices group_matrices(const Similarity& similarity, std::span<const std::vector<std::int32_t>> groups,
-                                           const Context& context, std::size_t most_held = 1 << 20);
+/// Exact, in one pass over the pairs of distinct songs. Of more than `most_held` pairs, it keeps about one in a
+/// hundred.
+[[nodiscard]] GroupMatrices group_matrices(const Similarity& similarity,
+                                           std::span<const std::vector<std::int32_t>> groups, const Context& context,
+                                           std::size_t most_held = 1 << 20);
 
 }  // namespace vl

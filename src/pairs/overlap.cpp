@@ -12,7 +12,8 @@ using Marks = std::vector<std::vector<std::int32_t>>;
 
 class OverlapColumns final : public Similarity::Columns {
  public:
-  OverlapColumns(const Marks& marks, std::size_t kinds, Songs songs) : marks_(&marks), width_(songs.size()), list_of_(kinds), starts_(3) {
+  OverlapColumns(const Marks& marks, std::size_t kinds, Songs songs)
+      : marks_(&marks), width_(songs.size()), list_of_(kinds), starts_(3) {
     // List 0 is the empty one, of marks that no column has.
     for (const std::int32_t song : songs) {
       for (const std::int32_t mark : marks[song]) {
@@ -35,7 +36,9 @@ class OverlapColumns final : public Similarity::Columns {
     for (const std::int32_t song : rows) {
       for (const std::int32_t mark : (*marks_)[song]) {
         const std::uint32_t list = list_of_[mark];
-        for (const std::uint32_t column : std::span(holders_.data() + starts_[list], holders_.data() + starts_[list + 1])) ++counts[column];
+        for (const std::uint32_t column :
+             std::span(holders_.data() + starts_[list], holders_.data() + starts_[list + 1]))
+          ++counts[column];
       }
       std::ranges::copy(counts, out);
       std::ranges::fill(counts, 0);
@@ -70,7 +73,9 @@ class Overlap final : public Similarity {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Columns> columns(Songs songs) const override { return std::make_unique<OverlapColumns>(marks_, kinds_, songs); }
+  [[nodiscard]] std::unique_ptr<Columns> columns(Songs songs) const override {
+    return std::make_unique<OverlapColumns>(marks_, kinds_, songs);
+  }
 
   [[nodiscard]] float between(std::int32_t a, std::int32_t b) const override {
     thread_local std::vector<std::int32_t> shared;

@@ -36,7 +36,10 @@ void Sieve::add(std::span<const float> values) {
     }
     to_low_ += to_low;
     above_high_ += above_high;
-    if (within > 0) std::ranges::copy_if(run, std::back_inserter(inside_), [&](float value) { return static_cast<int>(value > low) + static_cast<int>(value < high) == 2; });
+    if (within > 0)
+      std::ranges::copy_if(run, std::back_inserter(inside_), [&](float value) {
+        return static_cast<int>(value > low) + static_cast<int>(value < high) == 2;
+      });
   }
 }
 
@@ -57,12 +60,15 @@ double Sieve::quantile(double level) {
   };
   const double position = level * static_cast<double>(size_ - 1);
   const auto rank = static_cast<std::size_t>(position);
-  return position == std::floor(position) ? at_rank(rank) : std::lerp(at_rank(rank), at_rank(rank + 1), position - std::floor(position));
+  return position == std::floor(position)
+             ? at_rank(rank)
+             : std::lerp(at_rank(rank), at_rank(rank + 1), position - std::floor(position));
 }
 
 std::size_t Sieve::count_above(double threshold) const {
   const std::size_t at_high = size_ - to_low_ - above_high_ - inside_.size();
-  return above_high_ + (high_ > threshold ? at_high : 0) + std::ranges::count_if(inside_, [&](float value) { return value > threshold; });
+  return above_high_ + (high_ > threshold ? at_high : 0) +
+         std::ranges::count_if(inside_, [&](float value) { return value > threshold; });
 }
 
 }  // namespace vl

@@ -44,6 +44,7 @@ struct NestedVectors {
 [[nodiscard]] std::unique_ptr<Similarity> make_vector_similarity(NestedVectors songs);
 
 /// How many words two songs share or, `with_repeats`, the sum of each word's lower count.
-[[nodiscard]] std::unique_ptr<Similarity> make_overlap(std::span<const std::vector<std::int32_t>> songs, bool with_repeats);
+[[nodiscard]] std::unique_ptr<Similarity> make_overlap(std::span<const std::vector<std::int32_t>> songs,
+                                                       bool with_repeats);
 
 }  // namespace vl

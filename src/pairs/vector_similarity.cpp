@@ -42,9 +42,15 @@ void copy_units(const NestedVectors& from, std::size_t first, std::size_t count,
 class Fold {
  public:
   Fold(const NestedVectors& rows, const NestedVectors& columns, float* out, std::size_t stride)
-      : rows_(&rows), columns_(&columns), texts_(columns.texts.size() - 1), out_(out), stride_(stride),
+      : rows_(&rows),
+        columns_(&columns),
+        texts_(columns.texts.size() - 1),
+        out_(out),
+        stride_(stride),
         is_plain_(texts_ == columns.vectors.size() && rows.texts.size() - 1 == rows.vectors.size()),
-        top_(3 * texts_, kNone), forward_(is_plain_ ? 0 : texts_), backward_(is_plain_ ? 0 : columns.vectors.size(), kNone) {}
+        top_(3 * texts_, kNone),
+        forward_(is_plain_ ? 0 : texts_),
+        backward_(is_plain_ ? 0 : columns.vectors.size(), kNone) {}
 
   void add(const float* cosines) {
     if (!is_plain_) add_token(cosines);
@@ -55,13 +61,16 @@ class Fold {
 
  private:
   void add_token(const float* cosines) {
-    for (std::size_t t = 0; t < texts_; ++t) forward_[t] += *std::max_element(cosines + columns_->texts[t], cosines + columns_->texts[t + 1]);
+    for (std::size_t t = 0; t < texts_; ++t)
+      forward_[t] += *std::max_element(cosines + columns_->texts[t], cosines + columns_->texts[t + 1]);
     for (std::size_t v = 0; v < backward_.size(); ++v) backward_[v] = std::max(backward_[v], cosines[v]);
   }
 
   void end_text() {
     for (std::size_t t = 0; t < texts_; ++t)
-      forward_[t] = std::accumulate(backward_.data() + columns_->texts[t], backward_.data() + columns_->texts[t + 1], forward_[t]) / 2;
+      forward_[t] = std::accumulate(backward_.data() + columns_->texts[t], backward_.data() + columns_->texts[t + 1],
+                                    forward_[t]) /
+                    2;
     add_text(forward_.data());
     std::ranges::fill(forward_, 0.0F);
     std::ranges::fill(backward_, kNone);
@@ -88,8 +97,9 @@ class Fold {
       std::array best{kNone, kNone, kNone};
       for (std::size_t t = columns_->songs[song]; t < columns_->songs[song + 1]; ++t) {
         const std::array other{top_[t], top_[texts_ + t], top_[2 * texts_ + t]};
-        best = {std::max(best[0], other[0]), std::max(std::max(best[1], other[1]), std::min(best[0], other[0])),
-                std::max(std::max(best[2], other[2]), std::max(std::min(best[0], other[1]), std::min(best[1], other[0])))};
+        best = {
+            std::max(best[0], other[0]), std::max(std::max(best[1], other[1]), std::min(best[0], other[0])),
+            std::max(std::max(best[2], other[2]), std::max(std::min(best[0], other[1]), std::min(best[1], other[0])))};
       }
       out_[song_ * stride_ + song] = best[0] + (best[1] > kNone ? best[1] : 0) + (best[2] > kNone ? best[2] : 0);
     }
@@ -134,7 +144,8 @@ class VectorColumns final : public Similarity::Columns {
       copy_units(rows, first, kTileRows, tile);
       for (std::size_t b = 0; b < blocks_.size(); ++b) blocks_[b].multiply(tile, products + b * kTileRows * kBlock);
       for (std::size_t r = 0; r < std::min(kTileRows, rows.vectors.size() - first); ++r) {
-        for (std::size_t b = 0; b < blocks_.size(); ++b) std::copy_n(products + (b * kTileRows + r) * kBlock, kBlock, cosines + b * kBlock);
+        for (std::size_t b = 0; b < blocks_.size(); ++b)
+          std::copy_n(products + (b * kTileRows + r) * kBlock, kBlock, cosines + b * kBlock);
         fold.add(cosines);
       }
     }
@@ -150,12 +161,16 @@ class VectorSimilarity final : public Similarity {
  public:
   explicit VectorSimilarity(NestedVectors songs) : all_(std::move(songs)) {}
 
-  [[nodiscard]] std::unique_ptr<Columns> columns(Songs songs) const override { return std::make_unique<VectorColumns>(all_, songs); }
+  [[nodiscard]] std::unique_ptr<Columns> columns(Songs songs) const override {
+    return std::make_unique<VectorColumns>(all_, songs);
+  }
 
   [[nodiscard]] float between(std::int32_t a, std::int32_t b) const override {
     const NestedVectors rows = subset(all_, {&a, 1});
     const NestedVectors columns = subset(all_, {&b, 1});
-    const auto product = [&](const float* x, const float* y) { return dot({x, all_.dimensions}, {y, all_.dimensions}); };
+    const auto product = [&](const float* x, const float* y) {
+      return dot({x, all_.dimensions}, {y, all_.dimensions});
+    };
     std::vector<float> squares;
     for (const float* column : columns.vectors) squares.push_back(product(column, column));
     float result = 0;
@@ -163,7 +178,8 @@ class VectorSimilarity final : public Similarity {
     std::vector<float> cosines(squares.size());
     for (const float* row : rows.vectors) {
       const float square = product(row, row);
-      for (std::size_t v = 0; v < cosines.size(); ++v) cosines[v] = product(row, columns.vectors[v]) / std::sqrt(square * squares[v] + 1e-30F);
+      for (std::size_t v = 0; v < cosines.size(); ++v)
+        cosines[v] = product(row, columns.vectors[v]) / std::sqrt(square * squares[v] + 1e-30F);
       fold.add(cosines.data());
     }
     return result;
@@ -175,6 +191,8 @@ class VectorSimilarity final : public Similarity {
 
 }  // namespace
 
-std::unique_ptr<Similarity> make_vector_similarity(NestedVectors songs) { return std::make_unique<VectorSimilarity>(std::move(songs)); }
+std::unique_ptr<Similarity> make_vector_similarity(NestedVectors songs) {
+  return std::make_unique<VectorSimilarity>(std::move(songs));
+}
 
 }  // namespace vl

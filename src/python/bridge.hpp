@@ -46,7 +46,8 @@ template <class T>
 
 /// Runs `work` on another thread, without the GIL. Meanwhile this one hears Ctrl-C, and calls `watch`, unless it is
 /// None, with the task, its steps done and in all, and the warnings so far.
-void run_released(const std::function<void(const Context&)>& work, int threads = 0, std::uint64_t seed = 0, nb::handle watch = nb::none());
+void run_released(const std::function<void(const Context&)>& work, int threads = 0, std::uint64_t seed = 0,
+                  nb::handle watch = nb::none());
 
 void add_blocks(nb::module_& module);
 

@@ -56,7 +56,11 @@ def type_of(option: dict[str, Any]) -> str:
 
 def method(name: str, leading: str, result: str, call: str, summary: str, options: list[dict[str, Any]]) -> str:
     # `from` is Python's own word.
-    named = {option["name"] + "_" * (option["name"] == "from"): option for option in options if option["name"] not in LEFT_OUT}
+    named = {
+        option["name"] + "_" * (option["name"] == "from"): option
+        for option in options
+        if option["name"] not in LEFT_OUT
+    }
     parameters = [leading] * bool(leading) + ["*"] * (not leading.startswith("*"))
     parameters += [f"{key}: {type_of(option)} | None = None" for key, option in named.items()]
     helps = [textwrap.fill(f"{key}: {option['help']}", 110, subsequent_indent="    ") for key, option in named.items()]
@@ -75,7 +79,10 @@ def main() -> None:
     sys.path.insert(0, str(package))
     core = importlib.import_module("_core")
     interface = json.loads(core.interface())
-    shared = [*interface["shared"], {"name": "config", "kind": "text", "reaches_out": True, "help": "A TOML file of options."}]
+    shared = [
+        *interface["shared"],
+        {"name": "config", "kind": "text", "reaches_out": True, "help": "A TOML file of options."},
+    ]
     analyses = {analysis["name"]: (analysis["name"], "", "Result") for analysis in interface["analyses"]}
     text = HEAD
     for command, (name, leading, result) in (METHODS | analyses).items():

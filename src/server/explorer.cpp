@@ -36,7 +36,10 @@ std::string written_at(const Path& file) {
 }  // namespace
 
 struct Explorer::Songs {
-  explicit Songs(const Study& study) : corpus(study.corpus_folder(), {}), concordance(corpus, true), genres(group_values(corpus.all(&Song::genre)).names) {
+  explicit Songs(const Study& study)
+      : corpus(study.corpus_folder(), {}),
+        concordance(corpus, true),
+        genres(group_values(corpus.all(&Song::genre)).names) {
     const Table& table = corpus.table();
     for (std::int32_t row = 0; row < static_cast<std::int32_t>(table.rows()); ++row) {
       row_of[table["id"][row].text()] = row;
@@ -58,11 +61,14 @@ Explorer::Explorer(const Study& study, const Arguments& arguments) : study_(&stu
 
 std::string Explorer::stamp(std::initializer_list<std::string> analyses) const {
   std::string all = written_at(study_->corpus_folder() / "manifest.json");
-  for (const std::string& name : analyses) all += written_at(study_->result_folder(arguments_->run.run, name) / "manifest.json");
+  for (const std::string& name : analyses)
+    all += written_at(study_->result_folder(arguments_->run.run, name) / "manifest.json");
   return all;
 }
 
-std::string Explorer::masked(std::string text) const { return arguments_->run.show_slurs ? text : mask_slurs(std::move(text)); }
+std::string Explorer::masked(std::string text) const {
+  return arguments_->run.show_slurs ? text : mask_slurs(std::move(text));
+}
 
 std::shared_ptr<Explorer::Songs> Explorer::current_songs() {
   if (!has_songs()) throw InputError("the study has no songs yet", "Add a file first.");
@@ -81,8 +87,10 @@ std::shared_ptr<MeaningSearch> Explorer::meaning_search() {
              saved->manifest().options.at("song_vector") == "chunks" && saved->manifest().options.at("where").empty();
     };
     // Embedding every song is work for a job, not for a request.
-    if (!has_vectors("communities") && !has_vectors("topics")) throw InputError("searching by meaning needs the songs' vectors", "Run Topics first, with its defaults.");
-    return std::make_shared<std::pair<std::shared_ptr<Songs>, MeaningSearch>>(std::piecewise_construct, std::tuple(songs), std::tie(*study_, songs->corpus, arguments_->run, context_));
+    if (!has_vectors("communities") && !has_vectors("topics"))
+      throw InputError("searching by meaning needs the songs' vectors", "Run Topics first, with its defaults.");
+    return std::make_shared<std::pair<std::shared_ptr<Songs>, MeaningSearch>>(
+        std::piecewise_construct, std::tuple(songs), std::tie(*study_, songs->corpus, arguments_->run, context_));
   });
   return {both, &both->second};
 }
@@ -91,14 +99,16 @@ std::shared_ptr<const Screener> Explorer::screener() {
   const ScreenOptions& options = arguments_->screen;
   return screener_.get(stamp({"explicit"}) + written_at(study_->decisions_file()) + written_at(options.policy), [&] {
     const bool has_run = has_songs() && exists(study_->run_folder(arguments_->run.run));
-    return std::make_shared<Screener>(options.policy, has_songs() ? study_ : nullptr, has_run ? arguments_->run.run : "", !has_run, context_);
+    return std::make_shared<Screener>(options.policy, has_songs() ? study_ : nullptr,
+                                      has_run ? arguments_->run.run : "", !has_run, context_);
   });
 }
 
 void Explorer::warm_up() {
   std::vector<std::function<void()>> loads{[&] { (void)current_songs(); }};
   for (const auto& [name, memo] : results_) loads.emplace_back([&] { (void)result(name); });
-  loads.insert(loads.end(), {[&] { (void)meaning_search()->find("a song", 1, false, {}); }, [&] { (void)review_queue(); }});
+  loads.insert(loads.end(),
+               {[&] { (void)meaning_search()->find("a song", 1, false, {}); }, [&] { (void)review_queue(); }});
   for (const auto& load : loads) {
     try {
       load();
@@ -109,7 +119,9 @@ void Explorer::warm_up() {
 }
 
 json Explorer::overview() {
-  json all{{"name", std::filesystem::canonical(study_->folder()).filename().string()}, {"summary", ""}, {"analyses", json::array()}};
+  json all{{"name", std::filesystem::canonical(study_->folder()).filename().string()},
+           {"summary", ""},
+           {"analyses", json::array()}};
   if (!has_songs()) return all;
   const auto songs = current_songs();
   all["summary"] = songs->corpus.manifest().summary();
@@ -125,10 +137,13 @@ json Explorer::overview() {
 
 std::shared_ptr<const std::string> Explorer::result(const std::string& analysis) {
   (void)make_analysis(analysis);
-  return results_.at(analysis).get(stamp({analysis}), [&] { return std::make_shared<std::string>(masked(result_json(*study_, arguments_->run.run, analysis))); });
+  return results_.at(analysis).get(stamp({analysis}), [&] {
+    return std::make_shared<std::string>(masked(result_json(*study_, arguments_->run.run, analysis)));
+  });
 }
 
-std::string Explorer::view(const std::string& name, const std::vector<std::string>& conditions, std::span<const std::string> of_songs) {
+std::string Explorer::view(const std::string& name, const std::vector<std::string>& conditions,
+                           std::span<const std::string> of_songs) {
   const auto songs = current_songs();
   std::vector<bool> is_kept(songs->corpus.table().rows());
   for (const std::int32_t row : rows_where(songs->corpus.table(), of_songs)) is_kept[row] = true;
@@ -164,26 +179,35 @@ std::string Explorer::songs(const std::string& query, const std::string& by, std
   const auto songs = current_songs();
   if (!trim(query).empty() && by != "names") {
     const bool is_exact = by == "words";
-    Table found = is_exact ? songs->concordance.find(query, kMostLines, conditions) : meaning_search()->find(query, kNearest, false, conditions);
+    Table found = is_exact ? songs->concordance.find(query, kMostLines, conditions)
+                           : meaning_search()->find(query, kNearest, false, conditions);
     found = found.with_columns(std::vector<std::string>{"title", "artist", "year", is_exact ? "line" : "score", "id"});
-    return table_json({.name = "search"}, found, found.rows() == kMostLines ? std::nullopt : std::optional(found.rows()));
+    return table_json({.name = "search"}, found,
+                      found.rows() == kMostLines ? std::nullopt : std::optional(found.rows()));
   }
   const Table& all = songs->corpus.table();
   std::vector<std::int32_t> rows = rows_where(all, conditions);
-  std::erase_if(rows, [&, wanted = folded(query)](std::int32_t row) { return songs->names[row].find(wanted) == std::string::npos; });
+  std::erase_if(rows, [&, wanted = folded(query)](std::int32_t row) {
+    return songs->names[row].find(wanted) == std::string::npos;
+  });
   const Table first = all.with_rows(std::span(rows).first(std::min(rows.size(), kMostRows)));
-  return table_json({.name = "songs"}, first.with_columns(std::vector<std::string>{"title", "artist", "year", "genre", "language", "explicit", "status", "id"}), rows.size());
+  return table_json({.name = "songs"},
+                    first.with_columns(std::vector<std::string>{"title", "artist", "year", "genre", "language",
+                                                                "explicit", "status", "id"}),
+                    rows.size());
 }
 
 json Explorer::judged(const ScreenedSong& song) {
   const auto judge = screener();
-  return {{"judged", rows_json(Screening(*judge, false).of({&song, 1}))[0]}, {"matches", rows_json(Screening(*judge, true).of({&song, 1}))}};
+  return {{"judged", rows_json(Screening(*judge, false).of({&song, 1}))[0]},
+          {"matches", rows_json(Screening(*judge, true).of({&song, 1}))}};
 }
 
 json Explorer::song(const std::string& id) {
   const auto songs = current_songs();
   const auto found = songs->row_of.find(id);
-  if (found == songs->row_of.end()) throw InputError(fmt::format("no song has the id \"{}\"", id), "The songs may have changed; reload the page.");
+  if (found == songs->row_of.end())
+    throw InputError(fmt::format("no song has the id \"{}\"", id), "The songs may have changed; reload the page.");
   const std::span row(&found->second, 1);
   json answer = judged(songs_in(songs->corpus.table(), row)[0]);
   answer["song"] = rows_json(songs->corpus.table().with_rows(row))[0];
@@ -207,7 +231,8 @@ json Explorer::review_queue() {
     auto waiting = std::make_shared<Table>(verdicts_schema());
     const std::vector<std::int32_t> rows = indices(all.rows());
     for (std::size_t first = 0; first < rows.size(); first += kBatch) {
-      const Table verdicts = screening.of(songs_in(all, std::span(rows).subspan(first, std::min(kBatch, rows.size() - first))));
+      const Table verdicts =
+          screening.of(songs_in(all, std::span(rows).subspan(first, std::min(kBatch, rows.size() - first))));
       waiting->append(verdicts, rows_where(verdicts, std::vector<std::string>{"verdict=review"}));
     }
     return waiting;
@@ -216,11 +241,14 @@ json Explorer::review_queue() {
   std::unordered_set<std::string_view> decided;
   for (std::size_t row = 0; row < decisions.rows(); ++row) {
     const auto song = songs->row_of.find(decisions["id"][row].text());
-    if (song != songs->row_of.end() && lyrics_digest(all["lyrics"][song->second].text()) == decisions["lyrics_digest"][row].text()) decided.insert(song->first);
+    if (song != songs->row_of.end() &&
+        lyrics_digest(all["lyrics"][song->second].text()) == decisions["lyrics_digest"][row].text())
+      decided.insert(song->first);
   }
   std::vector<std::int32_t> rows = indices(queue->rows());
   std::erase_if(rows, [&, id = &(*queue)["id"]](std::int32_t row) { return decided.contains((*id)[row].text()); });
-  return {{"waiting", rows.size()}, {"songs", rows_json(queue->with_rows(std::span(rows).first(std::min(rows.size(), kQueuePage))))}};
+  return {{"waiting", rows.size()},
+          {"songs", rows_json(queue->with_rows(std::span(rows).first(std::min(rows.size(), kQueuePage))))}};
 }
 
 }  // namespace vl

@@ -21,10 +21,12 @@ class Explorer {
   /// JSON.
   [[nodiscard]] std::shared_ptr<const std::string> result(const std::string& analysis);
   /// JSON of a table's first rows that meet `conditions`, and whose songs, if they name any, meet `of_songs`.
-  [[nodiscard]] std::string view(const std::string& name, const std::vector<std::string>& conditions, std::span<const std::string> of_songs);
+  [[nodiscard]] std::string view(const std::string& name, const std::vector<std::string>& conditions,
+                                 std::span<const std::string> of_songs);
   [[nodiscard]] nlohmann::json ids(std::span<const std::string> conditions);
   /// Likewise. `by` is words, meaning or names.
-  [[nodiscard]] std::string songs(const std::string& query, const std::string& by, std::span<const std::string> conditions);
+  [[nodiscard]] std::string songs(const std::string& query, const std::string& by,
+                                  std::span<const std::string> conditions);
 
   [[nodiscard]] nlohmann::json song(const std::string& id);
   [[nodiscard]] nlohmann::json screen(const std::string& lyrics);

@@ -41,8 +41,8 @@ void Jobs::cancel() {
 nlohmann::json Jobs::state() const {
   const std::scoped_lock lock(mutex_);
   const Activity::State state = activity_->state();
-  return {{"running", is_running_}, {"command", command_}, {"task", state.task}, {"done", state.done}, {"total", state.total},
-          {"warnings", state.warnings}, {"text", text_}, {"failure", failure_}};
+  return {{"running", is_running_}, {"command", command_},        {"task", state.task}, {"done", state.done},
+          {"total", state.total},   {"warnings", state.warnings}, {"text", text_},      {"failure", failure_}};
 }
 
 }  // namespace vl

@@ -21,7 +21,8 @@
 
 namespace vl {
 namespace embedded {
-extern const std::string_view plotly_js, report_css, index_html, app_css, api_js, forms_js, data_page_js, result_page_js, songs_js, app_js;
+extern const std::string_view plotly_js, report_css, index_html, app_css, api_js, forms_js, data_page_js,
+    result_page_js, songs_js, app_js;
 }  // namespace embedded
 
 namespace {
@@ -32,7 +33,8 @@ Settings settings_in(const json& options) {
   Settings settings;
   for (const auto& [name, value] : options.items()) {
     std::vector<std::string>& texts = settings[name];
-    for (const json& one : value.is_array() ? value : json::array({value})) texts.push_back(one.is_string() ? one.get<std::string>() : one.dump());
+    for (const json& one : value.is_array() ? value : json::array({value}))
+      texts.push_back(one.is_string() ? one.get<std::string>() : one.dump());
   }
   return settings;
 }
@@ -48,7 +50,10 @@ struct Temporary {
 
 class WebApp {
  public:
-  explicit WebApp(const Arguments& arguments) : arguments_(&arguments), study_(arguments.operands[0], Study::Mode::open_or_create), explorer_(study_, arguments) {
+  explicit WebApp(const Arguments& arguments)
+      : arguments_(&arguments),
+        study_(arguments.operands[0], Study::Mode::open_or_create),
+        explorer_(study_, arguments) {
     guard(server_);
     add_pages();
     add_questions();
@@ -65,14 +70,17 @@ class WebApp {
     });
     const int port = arguments_->port == 0 ? server_.bind_to_any_port(kLoopback) : arguments_->port;
     if (port <= 0 || (arguments_->port != 0 && !server_.bind_to_port(kLoopback, port)))
-      throw Error(fmt::format("cannot listen on port {}", arguments_->port), "Another program may have it. Give another with --port, or 0 for any.");
+      throw Error(fmt::format("cannot listen on port {}", arguments_->port),
+                  "Another program may have it. Give another with --port, or 0 for any.");
     warm_up();
     output.text(fmt::format("Open http://{}:{}/ in a browser. Ctrl-C stops it.\n", kLoopback, port));
     server_.listen_after_bind();
   }
 
  private:
-  void warm_up() { warming_ = std::async(std::launch::async, [this] { explorer_.warm_up(); }); }
+  void warm_up() {
+    warming_ = std::async(std::launch::async, [this] { explorer_.warm_up(); });
+  }
 
   /// With the options that `serve` itself was given.
   [[nodiscard]] Request request_for(const std::string& command, std::vector<std::string> operands) const {
@@ -81,17 +89,22 @@ class WebApp {
 
   [[nodiscard]] Table table_from(const Request& request) const { return run_request(request, {}).table; }
 
-  [[nodiscard]] Temporary scratch_file(const char* ending) const { return {upload_file(study_, fmt::format("{:08x}{}", std::random_device()(), ending))}; }
+  [[nodiscard]] Temporary scratch_file(const char* ending) const {
+    return {upload_file(study_, fmt::format("{:08x}{}", std::random_device()(), ending))};
+  }
 
   void add_pages() {
     using namespace embedded;
     const auto page = [&](const char* path, const char* type, std::string content) {
-      server_.Get(path, [type, body = std::make_shared<const std::string>(std::move(content))](const HttpIn&, HttpOut& out) { send(out, body, type); });
+      server_.Get(path, [type, body = std::make_shared<const std::string>(std::move(content))](
+                            const HttpIn&, HttpOut& out) { send(out, body, type); });
     };
     page("/", "text/html; charset=utf-8", std::string(index_html));
     page("/app.css", "text/css", fmt::format("{}{}", report_css, app_css));
     page("/plotly.js", "text/javascript; charset=utf-8", std::string(plotly_js));
-    page("/app.js", "text/javascript; charset=utf-8", fmt::format("{}{}{}{}{}{}{}", viewer_script(), api_js, forms_js, data_page_js, result_page_js, songs_js, app_js));
+    page("/app.js", "text/javascript; charset=utf-8",
+         fmt::format("{}{}{}{}{}{}{}", viewer_script(), api_js, forms_js, data_page_js, result_page_js, songs_js,
+                     app_js));
     page("/api/interface", "application/json", interface_json());
     for (const auto& [name, quotes] : {std::pair{"report.html", true}, {"report-without-lyrics.html", false}}) {
       server_.Get(std::string("/") + name, [this, name, quotes](const HttpIn&, HttpOut& out) {
@@ -114,7 +127,9 @@ class WebApp {
       overview["largest_upload"] = kLargestUpload;
       send_json(out, overview);
     });
-    server_.Get("/api/results/:name", [this](const HttpIn& in, HttpOut& out) { send(out, explorer_.result(in.path_params.at("name")), "application/json"); });
+    server_.Get("/api/results/:name", [this](const HttpIn& in, HttpOut& out) {
+      send(out, explorer_.result(in.path_params.at("name")), "application/json");
+    });
     server_.Get("/api/tables/:name", [this](const HttpIn& in, HttpOut& out) {
       Request request = request_for("table", {study_.folder(), in.path_params.at("name")});
       request.options["where"] = values_of(in, "where");
@@ -122,23 +137,31 @@ class WebApp {
       const Table table = table_from(request);
       send_table(in, out, table, table_spec(request.operands[1]).name);
     });
-    server_.Get("/api/verdicts.csv", [this](const HttpIn& in, HttpOut& out) { send_table(in, out, table_from(request_for("screen", {study_.folder()})), "verdicts"); });
+    server_.Get("/api/verdicts.csv", [this](const HttpIn& in, HttpOut& out) {
+      send_table(in, out, table_from(request_for("screen", {study_.folder()})), "verdicts");
+    });
     server_.Get("/api/view/:name", [this](const HttpIn& in, HttpOut& out) {
       send_text(out, explorer_.view(in.path_params.at("name"), values_of(in, "where"), values_of(in, "songs")));
     });
-    server_.Get("/api/ids", [this](const HttpIn& in, HttpOut& out) { send_json(out, explorer_.ids(values_of(in, "songs"))); });
+    server_.Get("/api/ids",
+                [this](const HttpIn& in, HttpOut& out) { send_json(out, explorer_.ids(values_of(in, "songs"))); });
     server_.Get("/api/songs", [this](const HttpIn& in, HttpOut& out) {
       send_text(out, explorer_.songs(in.get_param_value("query"), in.get_param_value("by"), values_of(in, "songs")));
     });
-    server_.Get("/api/song", [this](const HttpIn& in, HttpOut& out) { send_json(out, explorer_.song(in.get_param_value("id"))); });
+    server_.Get("/api/song",
+                [this](const HttpIn& in, HttpOut& out) { send_json(out, explorer_.song(in.get_param_value("id"))); });
     server_.Get("/api/review", [this](const HttpIn&, HttpOut& out) { send_json(out, explorer_.review_queue()); });
     server_.Get("/api/preview", [this](const HttpIn& in, HttpOut& out) {
       send_json(out, preview(upload_file(study_, in.get_param_value("upload")), in.get_param_value("encoding")));
     });
-    server_.Post("/api/screen", [this](const HttpIn& in, HttpOut& out) { send_json(out, explorer_.screen(json::parse(in.body).at("lyrics"))); });
+    server_.Post("/api/screen", [this](const HttpIn& in, HttpOut& out) {
+      send_json(out, explorer_.screen(json::parse(in.body).at("lyrics")));
+    });
     server_.Post("/api/place", [this](const HttpIn& in, HttpOut& out) {
       const Temporary file = scratch_file(".json");
-      write_file(file.path, {json{{"title", "Your song"}, {"lyrics", json::parse(in.body).at("lyrics").get<std::string>()}}.dump()});
+      write_file(
+          file.path,
+          {json{{"title", "Your song"}, {"lyrics", json::parse(in.body).at("lyrics").get<std::string>()}}.dump()});
       const Table placed = table_from(request_for("place", {study_.folder(), file.path}));
       send_text(out, table_json({.name = "placed"}, placed, placed.rows()));
     });
@@ -147,7 +170,8 @@ class WebApp {
   void add_changes() {
     server_.Post("/api/upload", [this](const HttpIn& in, HttpOut& out, const httplib::ContentReader& read) {
       const Path target = upload_file(study_, in.get_param_value("name"));
-      if (in.is_multipart_form_data()) throw InputError("an upload cannot be a form", "Send the file itself as the body.");
+      if (in.is_multipart_form_data())
+        throw InputError("an upload cannot be a form", "Send the file itself as the body.");
       const Temporary partial = scratch_file(".partial");
       const File file(partial.path, O_WRONLY | O_CREAT | O_EXCL);
       const bool is_whole = read([&](const char* data, std::size_t size) {
@@ -214,15 +238,22 @@ class WebApp {
 };
 
 void describe_serve(Fields& fields, Arguments& arguments) {
-  fields.add("port", arguments.port, "On this machine's loopback address. 0 is any that is free.").at_least(0).at_most(65535);
+  fields.add("port", arguments.port, "On this machine's loopback address. 0 is any that is free.")
+      .at_least(0)
+      .at_most(65535);
   fields.add("policy", arguments.screen.policy, "For verdicts and the review queue.").placeholder("FILE.toml");
 }
 
 }  // namespace
 
 Command serve_command() {
-  return {"serve", "STUDY", "Starts the web app, on a study or on a new folder.", describe_serve,
-          [](const Arguments& arguments, const Context&, const Output& output) { WebApp(arguments).serve(output); }, {}, false};
+  return {"serve",
+          "STUDY",
+          "Starts the web app, on a study or on a new folder.",
+          describe_serve,
+          [](const Arguments& arguments, const Context&, const Output& output) { WebApp(arguments).serve(output); },
+          {},
+          false};
 }
 
 }  // namespace vl

@@ -27,22 +27,28 @@ std::string shortened(std::string_view cell) {
 std::vector<Record> first_records(const Path& file, const std::string& encoding, const Columns& columns) {
   std::vector<Record> records;
   try {
-    read_records({.name = file.filename(), .path = file, .input = file.filename()}, {.encoding = encoding}, columns, [&](Record record) {
-      if (!record.set_aside && (records.empty() || *record.names == *records[0].names)) records.push_back(std::move(record));
-      if (records.size() == kRows) throw Enough();
-    });
+    read_records({.name = file.filename(), .path = file, .input = file.filename()}, {.encoding = encoding}, columns,
+                 [&](Record record) {
+                   if (!record.set_aside && (records.empty() || *record.names == *records[0].names))
+                     records.push_back(std::move(record));
+                   if (records.size() == kRows) throw Enough();
+                 });
   } catch (const Enough&) {
     return records;
   }
-  if (records.empty()) throw InputError(fmt::format("there are no songs in {}", file.filename().string()), "Give a header row and a row per song.");
+  if (records.empty())
+    throw InputError(fmt::format("there are no songs in {}", file.filename().string()),
+                     "Give a header row and a row per song.");
   return records;
 }
 
 }  // namespace
 
 Path upload_file(const Study& study, const std::string& name) {
-  const bool is_plain = std::ranges::none_of(name, [](unsigned char byte) { return byte < ' ' || byte == '/' || byte == '\\'; });
-  if (name.empty() || name.size() > 200 || name.starts_with('.') || !is_plain || find_invalid_utf8(name) != std::string::npos)
+  const bool is_plain =
+      std::ranges::none_of(name, [](unsigned char byte) { return byte < ' ' || byte == '/' || byte == '\\'; });
+  if (name.empty() || name.size() > 200 || name.starts_with('.') || !is_plain ||
+      find_invalid_utf8(name) != std::string::npos)
     throw InputError("the file's name cannot be used", "Give it a short one without slashes or a leading dot.");
   create_directories(study.folder() / ".uploads");
   return study.folder() / ".uploads" / name;
@@ -61,7 +67,8 @@ nlohmann::json preview(const Path& file, const std::string& encoding) {
   nlohmann::json roles = nlohmann::json::object();
   const Layout layout = columns.find(names);
   for (const auto& [role, shown_as] : {std::pair{Role::genres, Role::genre}, {Role::released, Role::year}}) {
-    if (const auto column = layout[role]; column && (role == Role::released || !layout[shown_as])) roles[role_name(shown_as)] = names[*column];
+    if (const auto column = layout[role]; column && (role == Role::released || !layout[shown_as]))
+      roles[role_name(shown_as)] = names[*column];
   }
   for (std::size_t r = 0; r < kRoles; ++r) {
     if (const auto column = layout.values.at(r)) roles.emplace(role_name(static_cast<Role>(r)), names[*column]);

@@ -18,7 +18,9 @@ class ReplyCache {
   void store(const Digest& question, std::string_view reply) const;
 
  private:
-  [[nodiscard]] Path file(const Digest& question) const { return folder_ / question.hex().substr(0, 2) / question.hex(); }
+  [[nodiscard]] Path file(const Digest& question) const {
+    return folder_ / question.hex().substr(0, 2) / question.hex();
+  }
 
   Path folder_;
 };

@@ -18,9 +18,12 @@ namespace fs = std::filesystem;
 constexpr const char* kMarker = "study.json";
 constexpr std::string_view kStaging = ".staging-";
 
+/// A marker that is being written, or was when its command was killed, does not count.
 bool has_visible_entries(const Path& folder) {
-  return std::ranges::any_of(fs::directory_iterator(folder),
-                             [](const auto& entry) { return !entry.path().filename().string().starts_with('.'); });
+  return std::ranges::any_of(fs::directory_iterator(folder), [](const auto& entry) {
+    const std::string name = entry.path().filename();
+    return !name.starts_with('.') && !(name.starts_with(kMarker) && name.ends_with(".partial"));
+  });
 }
 
 }  // namespace
@@ -30,15 +33,19 @@ bool Study::is_study(const Path& folder) {
 }
 
 Study::Study(Path folder, Mode mode) : folder_(std::move(folder)) {
+  // In this order, since another command may be making the study just now.
+  const bool is_taken =
+      folder_.empty() || (exists(folder_) && (!is_directory(folder_) || has_visible_entries(folder_)));
   if (is_study(folder_)) {
     check_format();
     recover();
   } else if (mode == Mode::open_or_create) {
-    if (folder_.empty() || (exists(folder_) && (!is_directory(folder_) || has_visible_entries(folder_)))) {
+    if (is_taken) {
       throw InputError(fmt::format("{} exists and is not a study", folder_.string()), "Give -o a new or empty folder.");
     }
     for (Path part = fs::absolute(folder_).lexically_normal(); !exists(part); part = part.parent_path()) made_ = part;
     create_directories(folder_);
+    if (exists(folder_ / ".lock")) recover();
   }
   if (mode == Mode::open && (!is_study(folder_) || !exists(corpus_folder()))) {
     throw InputError(fmt::format("there is no study at {}", folder_.string()),

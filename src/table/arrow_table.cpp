@@ -41,7 +41,8 @@ arrow::Result<std::shared_ptr<arrow::Array>> to_arrow(const Column& column, std:
 std::shared_ptr<arrow::Schema> to_arrow(const Schema& schema) {
   const std::array types{arrow::utf8(), arrow::int64(), arrow::float64(), arrow::boolean()};
   arrow::FieldVector fields;
-  for (const ColumnSpec& column : schema) fields.push_back(arrow::field(column.name, types.at(static_cast<std::size_t>(column.type))));
+  for (const ColumnSpec& column : schema)
+    fields.push_back(arrow::field(column.name, types.at(static_cast<std::size_t>(column.type))));
   return arrow::schema(fields);
 }
 

@@ -39,7 +39,8 @@ using ColumnFilter = std::function<bool(const std::string& name)>;
 
 /// Hands over the file's rows in batches: at least one, even if empty. Types that Table lacks become text, a
 /// list with one item a line.
-void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_batch, const ColumnFilter& wanted = {}, RowRange range = {});
+void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_batch, const ColumnFilter& wanted = {},
+                  RowRange range = {});
 
 [[nodiscard]] Table read_parquet(const Path& path, const ColumnFilter& wanted = {});
 /// The first row with this text in that column, or no row.

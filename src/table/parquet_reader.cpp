@@ -74,7 +74,8 @@ std::unique_ptr<parquet::arrow::FileReader> open_reader(const Path& path) {
 
 }  // namespace
 
-void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_batch, const ColumnFilter& wanted, RowRange range) {
+void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_batch, const ColumnFilter& wanted,
+                  RowRange range) {
   const auto reader = open_reader(path);
   Schema schema;
   std::vector<int> leaves;
@@ -97,7 +98,8 @@ void scan_parquet(const Path& path, const std::function<void(const Table&)>& on_
     const std::size_t first = std::exchange(next, next + batch->num_rows());
     const std::size_t begin = std::max(first, range.begin);
     if (begin >= std::min(next, range.end)) continue;
-    batch = batch->Slice(static_cast<std::int64_t>(begin - first), static_cast<std::int64_t>(std::min(next, range.end) - begin));
+    batch = batch->Slice(static_cast<std::int64_t>(begin - first),
+                         static_cast<std::int64_t>(std::min(next, range.end) - begin));
     Table table;
     for (int i = 0; i < batch->num_columns(); ++i) {
       Column column(schema.at(i));

@@ -23,7 +23,8 @@ constexpr std::size_t kMostInputs = 2 * kWidestWindow;
 HWY_INLINE void store_sums(FloatVector a, FloatVector b, FloatVector c, FloatVector d, float* sums) {
   const hn::Repartition<std::uint64_t, Floats> pairs;
   const auto fold = [](auto tag, auto x, auto y) HWY_ATTR {
-    return hn::Add(hn::BitCast(Floats(), hn::InterleaveLower(tag, x, y)), hn::BitCast(Floats(), hn::InterleaveUpper(tag, x, y)));
+    return hn::Add(hn::BitCast(Floats(), hn::InterleaveLower(tag, x, y)),
+                   hn::BitCast(Floats(), hn::InterleaveUpper(tag, x, y)));
   };
   alignas(64) float blocks[kLanes];
   store(fold(pairs, hn::BitCast(pairs, fold(Floats(), a, b)), hn::BitCast(pairs, fold(Floats(), c, d))), blocks);
@@ -80,13 +81,15 @@ HWY_INLINE void step(float* const* inputs, float* const* moved, std::size_t coun
                      std::size_t size) {
   alignas(64) float errors[(kMostInputs + 1) * kPlaces];
   std::size_t scored = 0;
-  for (; scored + 2 <= count; scored += 2) score<2>(inputs + scored, predictions.outputs, size, errors + scored * kPlaces);
+  for (; scored + 2 <= count; scored += 2)
+    score<2>(inputs + scored, predictions.outputs, size, errors + scored * kPlaces);
   if (scored < count) score<1>(inputs + scored, predictions.outputs, size, errors + scored * kPlaces);
   if (kLanes > kPlaces) std::fill_n(errors + count * kPlaces, kPlaces, 0.0F);
   for (std::size_t at = 0; at < count * kPlaces; at += kLanes) {
     const FloatVector odds = exp2(hn::Min(hn::Mul(load(errors + at), splat(-std::numbers::log2e_v<float>)), splat(40)));
     const FloatVector chance = hn::Div(splat(1), hn::Add(odds, splat(1)));
-    store(hn::Mul(hn::Sub(load(predictions.labels + at % kPlaces), chance), load(predictions.rates + at % kPlaces)), errors + at);
+    store(hn::Mul(hn::Sub(load(predictions.labels + at % kPlaces), chance), load(predictions.rates + at % kPlaces)),
+          errors + at);
   }
   for (std::size_t at = 0; at < size; at += kLanes) {
     FloatVector outputs[kOutputs];
@@ -148,7 +151,8 @@ void learn(Network& network, const Passage& passage, float rate, bool cbow) {
     }
     for (std::size_t i = 0; i < count && cbow; ++i) {
       float* const context = contexts[i];
-      for (std::size_t at = 0; at < size; at += kLanes) store(hn::Add(load(context + at), load(change + at)), context + at);
+      for (std::size_t at = 0; at < size; at += kLanes)
+        store(hn::Add(load(context + at), load(change + at)), context + at);
     }
   }
 }

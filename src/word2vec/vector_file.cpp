@@ -23,7 +23,8 @@ std::string_view take(std::string_view& text, char separator) {
 
 std::vector<float> numbers_in(std::string_view line) {
   std::vector<float> numbers;
-  for (const std::string_view part : split(trim(line), ' ')) numbers.push_back(static_cast<float>(parse_number<double>(part).value_or(NAN)));
+  for (const std::string_view part : split(trim(line), ' '))
+    numbers.push_back(static_cast<float>(parse_number<double>(part).value_or(NAN)));
   return numbers;
 }
 
@@ -54,7 +55,8 @@ WordVectors read_vector_file(const Path& path, const std::function<bool(std::str
   const auto first = split(trim(rest.substr(0, std::min<std::size_t>(rest.find('\n'), 1 << 20))), ' ');
   const auto promised = first.size() == 2 ? parse_number<std::size_t>(first[0]) : std::nullopt;
   const std::size_t size = promised ? parse_number<std::size_t>(first[1]).value_or(0) : first.size() - 1;
-  require(size >= 2 && size <= rest.size() && (promised || !binary), "its first line is neither two counts nor a vector");
+  require(size >= 2 && size <= rest.size() && (promised || !binary),
+          "its first line is neither two counts nor a vector");
   if (promised) take(rest, '\n');
 
   WordVectors model;

@@ -37,7 +37,8 @@ std::vector<double> Attributes::cosines(std::int32_t word) const {
   // In double precision, since an effect size divides small differences by a small spread.
   const auto product = [&](std::int32_t a, std::int32_t b) {
     const auto row = vectors_->row(a);
-    return std::inner_product(row.begin(), row.end(), vectors_->row(b).begin(), 0.0, std::plus(), std::multiplies<double>());
+    return std::inner_product(row.begin(), row.end(), vectors_->row(b).begin(), 0.0, std::plus(),
+                              std::multiplies<double>());
   };
   std::vector<double> values;
   for (const std::int32_t row : rows_)
@@ -52,7 +53,8 @@ std::vector<double> Attributes::associations(Rows words) const {
 }
 
 double Attributes::permutation_p(Rows targets, Rows rivals, std::size_t draws, Random random) const {
-  std::vector<double> values = rivals.empty() ? std::vector<double>(rows_.size()) : associations(joined(targets, rivals));
+  std::vector<double> values =
+      rivals.empty() ? std::vector<double>(rows_.size()) : associations(joined(targets, rivals));
   for (std::size_t t = 0; t < targets.size() && rivals.empty(); ++t)
     std::ranges::transform(values, cosines(targets[t]), values.begin(), std::plus());
   const std::size_t count = rivals.empty() ? first_size_ : targets.size();

@@ -88,17 +88,26 @@ std::size_t Word2vecOptions::epochs_for(std::size_t words) const {
 }
 
 void describe(Fields& fields, Word2vecOptions& options) {
-  fields.add("architecture", options.architecture, "Whether a word is predicted from each neighbour, or from their mean.")
+  fields
+      .add("architecture", options.architecture, "Whether a word is predicted from each neighbour, or from their mean.")
       .one_of({"skip-gram", "cbow"})
       .published("cbow");
   fields.add("dimensions", options.dimensions, "Of each word's vector.").at_least(2).at_most(2048);
-  fields.add("window", options.window, "The most words on each side that count as context.").at_least(1).at_most(kWidestWindow);
+  fields.add("window", options.window, "The most words on each side that count as context.")
+      .at_least(1)
+      .at_most(kWidestWindow);
   fields.add("negatives", options.negatives, "Random words set against each true one.").at_least(1).at_most(100);
   fields.add("min_count", options.min_count, "Rarer words get no vector.").at_least(1);
   fields.add("epochs", options.epochs, "Passes over the text. 0 is 5, or up to 30 for under 200,000 words.")
-      .at_least(0).at_most(1000).published("5");
-  fields.add("sample", options.sample, "Words commoner than this share are thinned. 0 keeps them all.").at_least(0).at_most(1);
-  fields.add("alpha", options.alpha, "The first learning rate. It falls evenly to 0.0001.").at_least(kLastAlpha).at_most(0.1);
+      .at_least(0)
+      .at_most(1000)
+      .published("5");
+  fields.add("sample", options.sample, "Words commoner than this share are thinned. 0 keeps them all.")
+      .at_least(0)
+      .at_most(1);
+  fields.add("alpha", options.alpha, "The first learning rate. It falls evenly to 0.0001.")
+      .at_least(kLastAlpha)
+      .at_most(0.1);
 }
 
 WordVectors train_word2vec(const WordCorpus& corpus, std::span<const std::int32_t> texts,
@@ -142,7 +151,8 @@ WordVectors train_word2vec(const WordCorpus& corpus, std::span<const std::int32_
         for (std::size_t n = 1; n < passage.predictions; ++n) predicted[n] = noise.draw(random);
       }
       const double share = static_cast<double>(done) / static_cast<double>(epochs * words + 1);
-      learn(network, passage, static_cast<float>(std::lerp(options.alpha, kLastAlpha, share)), options.architecture == "cbow");
+      learn(network, passage, static_cast<float>(std::lerp(options.alpha, kLastAlpha, share)),
+            options.architecture == "cbow");
       if ((done += corpus.texts[text].size()) - reported < 100'000) continue;
       check_cancelled();
       if (progress != nullptr) progress->advance(done - reported);

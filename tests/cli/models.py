@@ -165,7 +165,9 @@ class TinyModel:
             attention = np.exp(np.einsum("ihd,jhd->hij", q, k) / math.sqrt(HIDDEN / HEADS))
             mixed = np.einsum("hij,jhd->ihd", attention / attention.sum(2, keepdims=True), v).reshape(len(x), -1)
             x = self._norm(f"{layer}.attention.output", x + self._linear(f"{layer}.attention.output.dense", mixed))
-            x = self._norm(f"{layer}.output", x + self._feed_forward(f"{layer}.intermediate.dense", f"{layer}.output.dense", x))
+            x = self._norm(
+                f"{layer}.output", x + self._feed_forward(f"{layer}.intermediate.dense", f"{layer}.output.dense", x)
+            )
             if language:
                 adapter = f"{layer}.output.adapter_modules.{language}"
                 x = self._norm(f"{layer}.output", x + self._feed_forward(f"{adapter}.dense1", f"{adapter}.dense2", x))

@@ -10,17 +10,21 @@ from urllib.parse import parse_qsl, urlsplit
 
 @contextmanager
 def serving(answer):
-    """`answer(request)` gives a body, or (status, body), or (status, body, headers). Yields the URL and the requests."""
+    """`answer(request)` gives a body, (status, body) or (status, body, headers). Yields the URL and the requests."""
     seen = []
 
     class Handler(BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
-        wbufsize = -1
+        disable_nagle_algorithm = True
 
         def do_GET(self):
             url = urlsplit(self.path)
             body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-            seen.append(request := SimpleNamespace(path=url.path, query=dict(parse_qsl(url.query)), headers=self.headers, body=body))
+            seen.append(
+                request := SimpleNamespace(
+                    path=url.path, query=dict(parse_qsl(url.query)), headers=self.headers, body=body
+                )
+            )
             reply = answer(request)
             status, content, headers = (*reply, {})[:3] if isinstance(reply, tuple) else (200, reply, {})
             data = json.dumps(content).encode()

@@ -18,11 +18,19 @@ def planted(folder, lean, language="en"):
     filler = [f"w{n}" for n in range(150)]
 
     def line():
-        people, traits = rng.choice([(MALE, STRONG), (FEMALE, WEAK)] if rng.random() < lean else [(MALE + FEMALE, STRONG + WEAK)])
+        people, traits = rng.choice(
+            [(MALE, STRONG), (FEMALE, WEAK)] if rng.random() < lean else [(MALE + FEMALE, STRONG + WEAK)]
+        )
         return " ".join(rng.sample([*rng.sample(people, 2), *rng.sample(traits, 2), *rng.sample(filler, 4)], 8))
 
     songs = [
-        {"title": n, "artist": n % 40, "language": language, "genre": "jazz" if n < 5 else "pop", "lyrics": "\n".join(line() for _ in range(20))}
+        {
+            "title": n,
+            "artist": n % 40,
+            "language": language,
+            "genre": "jazz" if n < 5 else "pop",
+            "lyrics": "\n".join(line() for _ in range(20)),
+        }
         for n in range(300)
     ]
     run("import", write_csv(folder / "songs.csv", songs), "-o", folder / "s")
@@ -34,7 +42,10 @@ def scores(study, group="all"):
 
 
 def read_vectors(path):
-    return {word: np.array(values, np.float32).astype(float) for word, *values in map(str.split, path.read_text().splitlines()[1:])}
+    return {
+        word: np.array(values, np.float32).astype(float)
+        for word, *values in map(str.split, path.read_text().splitlines()[1:])
+    }
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +58,12 @@ def biased(tmp_path_factory):
 def test_a_planted_association_is_found_with_its_sign(biased):
     found = scores(biased)
     assert found["strength"]["ci_low"] > 0 > found["weakness"]["ci_high"]
-    assert found["strength"]["verdict"] == found["weakness"]["verdict"] == found["strength vs weakness"]["verdict"] == "holds"
+    assert (
+        found["strength"]["verdict"]
+        == found["weakness"]["verdict"]
+        == found["strength vs weakness"]["verdict"]
+        == "holds"
+    )
     lines = table(biased, "bias.lines", "--where", "word=bold", "--where", "group=all")
     assert len(lines) == 4
     assert all("bold" in row["line"].split() for row in lines)
@@ -63,12 +79,17 @@ def test_scores_equal_the_papers_equations_on_the_exported_vectors(biased, tmp_p
     run("vectors", biased, "-o", tmp_path / "v.txt")
     unit = {word: vector / np.linalg.norm(vector) for word, vector in read_vectors(tmp_path / "v.txt").items()}
     strong, weak = (
-        np.array([np.mean([unit[w] @ unit[a] for a in MALE]) - np.mean([unit[w] @ unit[b] for b in FEMALE]) for w in words]) for words in (STRONG, WEAK)
+        np.array(
+            [np.mean([unit[w] @ unit[a] for a in MALE]) - np.mean([unit[w] @ unit[b] for b in FEMALE]) for w in words]
+        )
+        for words in (STRONG, WEAK)
     )
     found = scores(biased)
     assert found["strength"]["score"] == pytest.approx(strong.sum(), abs=1e-6)
     assert found["strength"]["effect_size"] == pytest.approx(strong.mean() / strong.std(ddof=1), abs=1e-6)
-    assert found["strength vs weakness"]["effect_size"] == pytest.approx((strong.mean() - weak.mean()) / np.r_[strong, weak].std(ddof=1), abs=1e-6)
+    assert found["strength vs weakness"]["effect_size"] == pytest.approx(
+        (strong.mean() - weak.mean()) / np.r_[strong, weak].std(ddof=1), abs=1e-6
+    )
 
 
 @pytest.mark.parametrize("name", ["v.txt", "v.bin"])
@@ -82,7 +103,10 @@ def test_exported_vectors_score_the_same_as_pretrained_ones(biased, tmp_path, na
 
 
 def test_thin_groups_and_missing_sets_get_a_reason_and_no_number(biased):
-    for row, reason in [(scores(biased, "jazz")["strength"], "too little text"), (scores(biased)["intelligence"], "only 0 of the 25")]:
+    for row, reason in [
+        (scores(biased, "jazz")["strength"], "too little text"),
+        (scores(biased)["intelligence"], "only 0 of the 25"),
+    ]:
         assert reason in row["note"]
         assert row["effect_size"] is row["p_value"] is row["verdict"] is None
 
@@ -91,7 +115,10 @@ def test_other_languages_need_their_own_sets(tmp_path):
     study = planted(tmp_path, 0.8, language="it")
     assert "--sets" in refused("bias", study)
     sets = tmp_path / "sets.toml"
-    sets.write_text(f"[attributes]\nzeta = {json.dumps(FEMALE)}\nalfa = {json.dumps(MALE)}\n[targets]\nforza = {json.dumps(STRONG)}\n")
+    sets.write_text(
+        f"[attributes]\nzeta = {json.dumps(FEMALE)}\nalfa = {json.dumps(MALE)}\n"
+        f"[targets]\nforza = {json.dumps(STRONG)}\n"
+    )
     run("bias", study, *QUICK, "--by", "all", "--sets", sets)
     assert scores(study)["forza"]["effect_size"] < 0, "The file's order decides the sign."
     sets.write_text('[attributes]\none = ["he"]\n')

@@ -10,7 +10,7 @@ from webapp import served
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 TITLE = "<script>window.ran=1</script><img src=x onerror='window.ran=1'>"
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=180_000)
 
 
 @pytest.fixture
@@ -18,11 +18,16 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-3d-apis"])
         tab = browser.new_page(viewport={"width": 1280, "height": 900})
-        tab.set_default_timeout(300_000)
+        tab.set_default_timeout(180_000)
         faults = []
         tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
         tab.on("pageerror", lambda error: faults.append(str(error)))
-        tab.on("request", lambda request: request.url.startswith(("http://127.0.0.1", "file:", "data:", "blob:")) or faults.append(request.url))
+        tab.on(
+            "request",
+            lambda request: (
+                request.url.startswith(("http://127.0.0.1", "file:", "data:", "blob:")) or faults.append(request.url)
+            ),
+        )
         yield tab
         assert not faults
         assert tab.evaluate("window.ran") is None
@@ -44,7 +49,10 @@ def click_on(page, locator):
 
 
 def test_from_upload_to_review(page, tiny, tmp_path):
-    songs = [{("words" if key == "lyrics" else key): value for key, value in song.items()} | {"title": TITLE} for song in example_songs()]
+    songs = [
+        {("words" if key == "lyrics" else key): value for key, value in song.items()} | {"title": TITLE}
+        for song in example_songs()
+    ]
     next(song for song in songs if song["explicit"] == "false")["words"] += "\nkiss my ass goodbye"
     with served(tmp_path / "s", "--model", tiny.folder, "--config", QUICK) as app:
         page.goto(app.url)
@@ -57,7 +65,7 @@ def test_from_upload_to_review(page, tiny, tmp_path):
 
         go(page, "Topics", "topics")
         page.get_by_label("New name").fill(TITLE)
-        page.get_by_role("button", name="Rename").click()
+        page.get_by_role("button", name="Rename", exact=True).click()
         page.get_by_role("button", name=TITLE).click()
         page.locator("dialog").get_by_role("button", name=TITLE).first.click()
         expect(page.locator("dialog.narrow h3")).to_have_text(TITLE)

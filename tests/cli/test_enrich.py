@@ -25,15 +25,36 @@ def enrich(study, service, url, *options, status=0):
 
 
 def record(title, artist, seconds, plain=None, synced=None, instrumental=False):
-    return {"trackName": title, "artistName": artist, "duration": seconds, "plainLyrics": plain, "syncedLyrics": synced, "instrumental": instrumental}
+    return {
+        "trackName": title,
+        "artistName": artist,
+        "duration": seconds,
+        "plainLyrics": plain,
+        "syncedLyrics": synced,
+        "instrumental": instrumental,
+    }
 
 
 def lrclib(request):
-    album = record("Rain", "The Kettles", 201.0, "x", "[00:10.00] The rain is on the roof again\n[00:20.00] \n[01:00.00] And I don't give a shit")
-    known = {"Rain": album, "Rain (Radio Edit)": album, "Interlude": record("Interlude", "Kettles", 61, instrumental=True)}
+    album = record(
+        "Rain",
+        "The Kettles",
+        201.0,
+        "x",
+        "[00:10.00] The rain is on the roof again\n[00:20.00] \n[01:00.00] And I don't give a shit",
+    )
+    known = {
+        "Rain": album,
+        "Rain (Radio Edit)": album,
+        "Interlude": record("Interlude", "Kettles", 61, instrumental=True),
+    }
     if request.path == "/api/get":
         return known.get(request.query["track_name"], NOT_FOUND)
-    return [album, record("Snow and Sleet", "Heron", 90), record("Snow and Sleet", "Heron", None, "The snow is on the hill and in the lane")]
+    return [
+        album,
+        record("Snow and Sleet", "Heron", 90),
+        record("Snow and Sleet", "Heron", None, "The snow is on the hill and in the lane"),
+    ]
 
 
 def test_a_stations_route(listed):
@@ -45,7 +66,9 @@ def test_a_stations_route(listed):
     assert seen[0].query["duration"] == "200"
     assert seen[0].headers["User-Agent"].startswith("verselens/")
     found = rows("screen", "--study", listed)
-    assert column(found, "verdict") == ["explicit", "no_lyrics", "clean", "no_lyrics", "no_lyrics"], "A radio edit does not get the album's lyrics."
+    assert column(found, "verdict") == ["explicit", "no_lyrics", "clean", "no_lyrics", "no_lyrics"], (
+        "A radio edit does not get the album's lyrics."
+    )
     assert "at 01:00.00" in found[0]["evidence"]
     assert (found[0]["source"], found[4]["evidence"]) == ("lrclib", "instrumental")
 
@@ -54,7 +77,9 @@ def test_imported_lyrics_outrank_fetched_ones(listed, tmp_path):
     with serving(lrclib) as (url, _):
         enrich(listed, "lrclib", url)
     run("import", write_csv(tmp_path / "own.csv", [TRACKS[0] | {"lyrics": "Our own words for the rain"}]), "-o", listed)
-    assert [(row["lyrics"], row["lyrics_source"]) for row in table(listed, "songs", "--where", "title=Rain")] == [("Our own words for the rain", "input")]
+    assert [(row["lyrics"], row["lyrics_source"]) for row in table(listed, "songs", "--where", "title=Rain")] == [
+        ("Our own words for the rain", "input")
+    ]
 
 
 def test_lastfm(listed, monkeypatch):
@@ -68,8 +93,17 @@ def test_lastfm(listed, monkeypatch):
             return {"error": 10, "message": f"Invalid key {request.query['api_key']}"}
         if limited or artist == "Nobody":
             return limited.pop() if limited else {"error": 6, "message": "Not found"}
-        tags = {"Rain": [{"name": "seen live", "count": 100}, {"name": "Hip-Hop", "count": "80"}, {"name": "jazz", "count": 1}], None: {"name": "Indie Rock", "count": 100}}
-        return {"toptags": {"tag": tags.get(track, []), "@attr": {"artist": artist} | ({"track": track} if track else {})}}
+        tags = {
+            "Rain": [
+                {"name": "seen live", "count": 100},
+                {"name": "Hip-Hop", "count": "80"},
+                {"name": "jazz", "count": 1},
+            ],
+            None: {"name": "Indie Rock", "count": 100},
+        }
+        return {
+            "toptags": {"tag": tags.get(track, []), "@attr": {"artist": artist} | ({"track": track} if track else {})}
+        }
 
     with serving(answer) as (url, _):
         enrich(listed, "lastfm", url)
@@ -92,7 +126,10 @@ def spotify(flags, faults):
             return {"access_token": "token", "expires_in": 3600}
         searches.append(request)
         assert (request.headers["Authorization"], request.query["limit"]) == ("Bearer token", "10")
-        items = [{"name": name, "artists": [{"name": artist}], "duration_ms": ms, "explicit": flag} for name, artist, ms, flag in flags]
+        items = [
+            {"name": name, "artists": [{"name": artist}], "duration_ms": ms, "explicit": flag}
+            for name, artist, ms, flag in flags
+        ]
         return faults.pop(len(searches), {"tracks": {"items": items}})
 
     return answer
@@ -105,7 +142,12 @@ def spotify_keys(monkeypatch):
 
 
 def test_spotify_waits_signs_in_again_and_resumes(listed, spotify_keys):
-    flags = [("Rain", "The Kettles", 200400, True), ("Rain - Radio Edit", "The Kettles", 170000, False), ("Snow & Sleet", "Heron", 1, True), ("Snow & Sleet", "Heron", 1, False)]
+    flags = [
+        ("Rain", "The Kettles", 200400, True),
+        ("Rain - Radio Edit", "The Kettles", 170000, False),
+        ("Snow & Sleet", "Heron", 1, True),
+        ("Snow & Sleet", "Heron", 1, False),
+    ]
     quota = (429, {"error": {"status": 429, "reason": "QUOTA_EXCEEDED"}}, {"Retry-After": 60})
     with serving(spotify(flags, {1: (429, {}, {"Retry-After": 0}), 3: (401, {}), 5: quota})) as (url, seen):
         assert "in 60 seconds" in enrich(listed, "spotify", url, status=1).stderr
@@ -118,7 +160,10 @@ def test_spotify_waits_signs_in_again_and_resumes(listed, spotify_keys):
 def test_spotifys_labels_train_only_on_request(tmp_path, spotify_keys):
     songs = [song | {"title": song["id"]} for song in example_songs()[:160]]
     run("import", write_csv(tmp_path / "s.csv", songs), "-o", tmp_path / "s", "--column", "explicit=")
-    with serving(spotify([(song["title"], song["artist"], 1, song["explicit"] == "true") for song in songs], {})) as (url, _):
+    with serving(spotify([(song["title"], song["artist"], 1, song["explicit"] == "true") for song in songs], {})) as (
+        url,
+        _,
+    ):
         enrich(tmp_path / "s", "spotify", url)
     assert "--spotify-labels" in refused("explicit", tmp_path / "s")
     run("explicit", tmp_path / "s", "--spotify-labels", "--trees", 2)

@@ -16,9 +16,20 @@ def invented(count, shuffled=False):
     songs = []
     for n in range(count):
         flagged = rng.random() < 0.35
-        words = [f"w{int(300 * rng.random() ** (1.6 if flagged else 1))}x" for _ in range(60)] + ["zorp"] * (flagged and n % 5 == 0)
+        words = [f"w{int(300 * rng.random() ** (1.6 if flagged else 1))}x" for _ in range(60)] + ["zorp"] * (
+            flagged and n % 5 == 0
+        )
         label = rng.random() < 0.35 if shuffled else flagged
-        songs.append({"id": f"{n:04}", "title": n, "artist": n // 3, "language": "und", "explicit": label, "lyrics": " ".join(words)})
+        songs.append(
+            {
+                "id": f"{n:04}",
+                "title": n,
+                "artist": n // 3,
+                "language": "und",
+                "explicit": label,
+                "lyrics": " ".join(words),
+            }
+        )
     return songs
 
 
@@ -32,17 +43,29 @@ def test_the_papers_models_agree_with_scikit_learn_on_the_same_folds(tmp_path):
     songs = invented(600)
     study = trained(tmp_path, songs)
     tested = sorted(table(study, "explicit.songs"), key=lambda row: row["id"])
-    texts, labels, folds = (np.array(values) for values in (column(songs, "lyrics"), column(tested, "explicit"), column(tested, "fold")))
+    texts, labels, folds = (
+        np.array(values) for values in (column(songs, "lyrics"), column(tested, "explicit"), column(tested, "fold"))
+    )
     assert all(len(set(folds[n : n + 3])) == 1 for n in range(0, 600, 3)), "An artist stays in one fold."
-    metrics = {row["model"]: row for row in table(study, "explicit.metrics") if row["balancing"] == "none" and not row["two_stage"]}
-    models = {"naive_bayes": (MultinomialNB(), 1e-4), "svm": (LinearSVC(loss="hinge", max_iter=9999), 0.01), "random_forest": (RandomForestClassifier(random_state=0), 0.04)}
+    metrics = {
+        row["model"]: row
+        for row in table(study, "explicit.metrics")
+        if row["balancing"] == "none" and not row["two_stage"]
+    }
+    models = {
+        "naive_bayes": (MultinomialNB(), 1e-4),
+        "svm": (LinearSVC(loss="hinge", max_iter=9999), 0.01),
+        "random_forest": (RandomForestClassifier(random_state=0), 0.04),
+    }
     for name, (model, tolerance) in models.items():
         scores = np.zeros(len(labels))
         for fold in range(5):
             words = TfidfVectorizer().fit(texts[folds != fold])
             model.fit(words.transform(texts[folds != fold]), labels[folds != fold])
             features = words.transform(texts[folds == fold])
-            scores[folds == fold] = model.decision_function(features) if name == "svm" else model.predict_proba(features)[:, 1] - 0.5
+            scores[folds == fold] = (
+                model.decision_function(features) if name == "svm" else model.predict_proba(features)[:, 1] - 0.5
+            )
         assert metrics[name]["roc_auc"] == pytest.approx(roc_auc_score(labels, scores), abs=tolerance)
         assert metrics[name]["f1"] == pytest.approx(f1_score(labels, scores > 0), abs=2 * tolerance)
     assert metrics["default"]["roc_auc"] == pytest.approx(roc_auc_score(labels, column(tested, "probability")))
@@ -63,7 +86,10 @@ def test_screen_uses_the_model_but_the_policy_outranks_it(tmp_path):
             song |= {"explicit": "true", "lyrics": song["lyrics"] + "\nzorp it all, you zorping zorper"}
     study = trained(tmp_path, songs, "--trees", 5)
     clean = next(song["lyrics"] for song in songs if song["explicit"] == "false")
-    new = write_csv(tmp_path / "new.csv", [{"title": "a", "lyrics": clean + "\nzorp it all, you zorping zorper"}, {"title": "b", "lyrics": clean}])
+    new = write_csv(
+        tmp_path / "new.csv",
+        [{"title": "a", "lyrics": clean + "\nzorp it all, you zorping zorper"}, {"title": "b", "lyrics": clean}],
+    )
     found = rows("screen", new, "--study", study)
     assert [(row["verdict"], row["decided_by"]) for row in found] == [("explicit", "model"), ("clean", None)]
     assert "zorp" in found[0]["evidence"]
@@ -80,4 +106,6 @@ def test_too_few_of_a_class_is_refused(tmp_path, flagged, message):
 
 
 def test_the_lexicon_finds_the_examples_swearing():
-    assert [row["verdict"] == "explicit" for row in rows("screen", EXAMPLE)] == [song["explicit"] == "true" for song in example_songs()]
+    assert [row["verdict"] == "explicit" for row in rows("screen", EXAMPLE)] == [
+        song["explicit"] == "true" for song in example_songs()
+    ]

@@ -5,14 +5,13 @@ import signal
 import sys
 import threading
 import types
-import zlib
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from product import EXAMPLE, QUICK, ROOT, encode, example_songs, rows, table
+from product import BINARY, EXAMPLE, QUICK, ROOT, encode, example_songs, rows, table
 
 vl = pytest.importorskip("verselens", reason="this build has no Python module")
 
@@ -29,17 +28,24 @@ def test_python_gives_the_command_lines_tables(analysed, tiny, tmp_path):
     assert study.report(share=True).exists()
 
 
-@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.Table.from_pylist, list, lambda songs: pd.DataFrame(songs).set_index("id")])
+@pytest.mark.parametrize(
+    "make", [pd.DataFrame, pl.DataFrame, pa.Table.from_pylist, list, lambda songs: pd.DataFrame(songs).set_index("id")]
+)
 def test_any_kind_of_table_goes_in(tmp_path, make):
     songs = example_songs()[:5]
     study = vl.Study(tmp_path / "s")
     study.add(make(songs))
-    assert pl.from_arrow(study.table("songs", columns=["id", "title"])).rows() == [(song["id"], song["title"]) for song in songs]
+    assert pl.from_arrow(study.table("songs", columns=["id", "title"])).rows() == [
+        (song["id"], song["title"]) for song in songs
+    ]
 
 
 def test_mixed_and_missing_values_survive(tmp_path):
     study = vl.Study(tmp_path / "s")
-    study.add(pd.DataFrame({"title": ["One", 1999], "year": [1990, np.nan], "words": ["la di da", "some other words"]}), column={"lyrics": "words"})
+    study.add(
+        pd.DataFrame({"title": ["One", 1999], "year": [1990, np.nan], "words": ["la di da", "some other words"]}),
+        column={"lyrics": "words"},
+    )
     assert study.table("songs", columns="title,year").to_pydict() == {"title": ["One", "1999"], "year": [1990, None]}
 
 
@@ -82,7 +88,9 @@ def test_ctrl_c_stops_the_work_and_other_threads_run_meanwhile(study):
 
 def test_the_encoder(tiny, tmp_path, monkeypatch):
     encoder, texts = vl.Encoder(tiny.folder), ["the open sea", "", "snow on the road"]
-    assert np.array_equal(pickle.loads(pickle.dumps(encoder)).encode(pd.Series(texts)), encode(texts, tiny.folder, tmp_path))
+    assert np.array_equal(
+        pickle.loads(pickle.dumps(encoder)).encode(pd.Series(texts)), encode(texts, tiny.folder, tmp_path)
+    )
     assert encoder.encode("the open sea").shape == (64,)
     with pytest.raises(vl.InputError, match="text 1 is a float"):
         encoder.encode(["a", np.nan])
@@ -102,10 +110,17 @@ def test_the_building_blocks():
         assert len(set(zip(labels, truth, strict=True))) == len(set(labels)) == 3
     np.testing.assert_allclose(vl.betweenness([[0, 1], [1, 2], [2, 3]]), [0, 2 / 3, 2 / 3, 0])
     model = vl.word2vec([song["lyrics"] for song in example_songs()], dimensions=24, epochs=10)
-    leaning = vl.sc_weat(model.of(["strong", "bold", "wise", "smart"]), model.of(["he", "him", "man"]), model.of(["she", "her", "woman"]))
+    leaning = vl.sc_weat(
+        model.of(["strong", "bold", "wise", "smart"]), model.of(["he", "him", "man"]), model.of(["she", "her", "woman"])
+    )
     assert leaning.effect_size == pytest.approx(leaning.by_word.mean() / leaning.by_word.std(ddof=1))
     assert leaning.effect_size > 0
-    for call in (lambda: vl.umap([[np.nan] * 3] * 9), lambda: vl.neighbors(vectors, 300), lambda: vl.louvain([[0, -1]]), lambda: vl.word2vec([])):
+    for call in (
+        lambda: vl.umap([[np.nan] * 3] * 9),
+        lambda: vl.neighbors(vectors, 300),
+        lambda: vl.louvain([[0, -1]]),
+        lambda: vl.word2vec([]),
+    ):
         with pytest.raises(vl.InputError):
             call()
 
@@ -114,9 +129,17 @@ def test_about_one_test_in_twenty_rejects_where_nothing_is_planted():
     words = np.array([f"w{number}" for number in range(120)])
     p_values = []
     for seed in range(200):
-        rng = np.random.default_rng(zlib.crc32(bytes([seed])))
+        rng = np.random.default_rng(seed)
         model = vl.word2vec(rng.choice(words, (100, 40)).tolist(), dimensions=16, epochs=2, sample=0, seed=seed)
-        p_values += [vl.sc_weat(model.of(words[n : n + 10]), model.of(words[n + 10 : n + 25]), model.of(words[n + 25 : n + 40]), permutations=199).p_value for n in (0, 40, 80)]
+        p_values += [
+            vl.sc_weat(
+                model.of(words[n : n + 10]),
+                model.of(words[n + 10 : n + 25]),
+                model.of(words[n + 25 : n + 40]),
+                permutations=199,
+            ).p_value
+            for n in (0, 40, 80)
+        ]
     assert 0.025 < np.mean(np.array(p_values) <= 0.05) < 0.08
 
 
@@ -126,7 +149,7 @@ def test_the_tutorial_runs(tiny, tmp_path, monkeypatch):
     for cell in notebook.cells:
         cell.source = cell.source.replace("sentence-transformers/all-MiniLM-L6-v2", str(tiny.folder))
     (tmp_path / "songs.csv").symlink_to(EXAMPLE)
-    monkeypatch.setenv("PYTHONPATH", os.path.dirname(vl.__path__[0]))  # noqa: PTH120
+    monkeypatch.setenv("PYTHONPATH", str(BINARY.with_name("python")))
     nbclient.execute(notebook, cwd=tmp_path)
     shown = {kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", {})}
     assert {"text/html", "application/vnd.plotly.v1+json"} <= shown

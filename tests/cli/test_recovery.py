@@ -13,7 +13,9 @@ ONLY = ["--only", "overview,topics"]
 
 
 def start(*words, **options):
-    return subprocess.Popen([BINARY, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options)
+    return subprocess.Popen(
+        [BINARY, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options
+    )
 
 
 def assert_completes(folder, analysed, tiny):
@@ -29,7 +31,18 @@ def table_list(folder):
     return [row for row in rows("table", folder) if row["name"] in ("songs", "topics.songs", "topics.topics")]
 
 
-@pytest.mark.parametrize("sign", [".staging*/new", "study.json", "corpus", "cache/vectors/*/*", "results/overview", ".staging*/new/topics.*", "results/topics"])
+@pytest.mark.parametrize(
+    "sign",
+    [
+        ".staging*/new",
+        "study.json",
+        "corpus",
+        "cache/vectors/*/*",
+        "results/overview",
+        ".staging*/new/topics.*",
+        "results/topics",
+    ],
+)
 def test_a_kill(analysed, tiny, tmp_path, sign):
     """The command is killed as soon as this file appears."""
     with start("analyze", EXAMPLE, "-o", tmp_path / "s", "--model", tiny.folder, *ONLY) as process:
@@ -45,7 +58,9 @@ def test_a_full_disk(analysed, tiny, tmp_path, room):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
-    with start("analyze", EXAMPLE, "-o", tmp_path / "s", "--model", tiny.folder, *ONLY, preexec_fn=limit_files) as process:
+    with start(
+        "analyze", EXAMPLE, "-o", tmp_path / "s", "--model", tiny.folder, *ONLY, preexec_fn=limit_files
+    ) as process:
         assert "disk" in process.stderr.read()
     assert process.returncode == 1
     assert_completes(tmp_path / "s", analysed, tiny)
@@ -75,6 +90,9 @@ def test_commands_at_once(analysed, tiny, tmp_path):
 
 def test_imports_and_decisions_at_once_are_all_kept(tmp_path):
     files = [write_csv(tmp_path / f"{n}.csv", example_songs()[n:40:4]) for n in range(4)]
-    for commands in ([("import", file, "-o", tmp_path / "s") for file in files], [("decide", tmp_path / "s", f"00-0{n}", "clean") for n in range(4)]):
+    for commands in (
+        [("import", file, "-o", tmp_path / "s") for file in files],
+        [("decide", tmp_path / "s", f"00-0{n}", "clean") for n in range(4)],
+    ):
         assert [process.communicate()[1] for process in [start(*words) for words in commands]] == [""] * 4
     assert (len(table(tmp_path / "s", "songs")), len(table(tmp_path / "s", "decisions"))) == (40, 4)

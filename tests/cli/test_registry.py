@@ -57,7 +57,9 @@ def test_threads_and_row_order_change_nothing(analysed, tiny, tmp_path):
 
 
 def test_a_warm_cache_changes_nothing(analysed, study, tiny):
-    assert run("analyze", EXAMPLE, "-o", study, "--model", tiny.folder, "--config", QUICK).stdout.count("(unchanged)") == len(ANALYSES)
+    assert run("analyze", EXAMPLE, "-o", study, "--model", tiny.folder, "--config", QUICK).stdout.count(
+        "(unchanged)"
+    ) == len(ANALYSES)
     shutil.rmtree(study / "results")
     run("analyze", EXAMPLE, "-o", study, "--model", tiny.folder, "--config", QUICK)
     assert contents(study) == contents(analysed)

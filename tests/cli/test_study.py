@@ -141,4 +141,5 @@ def test_users_text_stays_text_in_the_report(tiny, tmp_path):
         plot = json.loads(block)
         for trace in plot["data"]:
             trace.pop("customdata", None)  # Plotly never draws it.
+        plot["layout"].pop("meta", None)  # Nor this.
         assert not re.search("<img|<b>pop", json.dumps(plot))

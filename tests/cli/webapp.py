@@ -23,7 +23,9 @@ class App:
         response = connection.getresponse()
         content = response.read()
         connection.close()
-        return response.status, json.loads(content) if response.getheader("Content-Type") == "application/json" else content
+        return response.status, json.loads(content) if response.getheader(
+            "Content-Type"
+        ) == "application/json" else content
 
     def finish(self):
         while (job := self.ask("/api/job")[1])["running"]:
@@ -37,7 +39,9 @@ class App:
 
 @contextmanager
 def served(study, *options):
-    with subprocess.Popen([BINARY, "serve", study, "--port", "0", *map(str, options)], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [BINARY, "serve", study, "--port", "0", *map(str, options)], stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             yield App(int(re.search(r":(\d+)/", process.stdout.readline())[1]))
             assert process.poll() is None

@@ -54,8 +54,10 @@ TEST(CudaKernels, NormalisingAndPoolingEqualTheCpus) {
   Buffer<Pair> halves = narrowed(rows);
   std::vector<float> pooled(2 * kWidth);
   run_warp([&](int lane) {
-    for (int first = 0; first < kWidth; first += kLanes) pool(lane, halves.data(), 4, kWidth, first, Pooling::mean, pooled.data());
-    add_and_normalize(lane, halves.data(), &halves[kWidth], &halves[2 * kWidth], &halves[3 * kWidth], kWidth, 1e-5F, halves.data());
+    for (int first = 0; first < kWidth; first += kLanes)
+      pool(lane, halves.data(), 4, kWidth, first, Pooling::mean, pooled.data());
+    add_and_normalize(lane, halves.data(), &halves[kWidth], &halves[2 * kWidth], &halves[3 * kWidth], kWidth, 1e-5F,
+                      halves.data());
   });
   const Matrix mean = mean_row(rows);
   for (std::size_t i = 0; i < pooled.size(); ++i) EXPECT_NEAR(pooled[i], mean(0, i), 1e-5);

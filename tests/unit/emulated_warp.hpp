@@ -25,7 +25,9 @@ inline Pair pack(float first, float second) {
   return bits(first) | bits(second) << 16;
 }
 
-inline float half_of(Pair pair, int which) { return hwy::F32FromF16(hwy::BitCastScalar<hwy::float16_t>(static_cast<std::uint16_t>(pair >> 16 * which))); }
+inline float half_of(Pair pair, int which) {
+  return hwy::F32FromF16(hwy::BitCastScalar<hwy::float16_t>(static_cast<std::uint16_t>(pair >> 16 * which)));
+}
 inline float2 unpack(Pair pair) { return {half_of(pair, 0), half_of(pair, 1)}; }
 
 inline thread_local int own_lane = 0;
@@ -56,7 +58,8 @@ inline void multiply_add(float (&sums)[4], const Pair (&a)[4], Pair b0, Pair b1)
     const int row = own_lane / 4 + 8 * (i / 2);
     const int column = own_lane % 4 * 2 + i % 2;
     for (int k = 0; k < 16; ++k)
-      sums[i] += half_of(all.at(4 * (row % 8) + k % 8 / 2).at(row / 8 + 2 * (k / 8)), k % 2) * half_of(all.at(4 * column + k % 8 / 2).at(4 + k / 8), k % 2);
+      sums[i] += half_of(all.at(4 * (row % 8) + k % 8 / 2).at(row / 8 + 2 * (k / 8)), k % 2) *
+                 half_of(all.at(4 * column + k % 8 / 2).at(4 + k / 8), k % 2);
   }
 }
 

@@ -117,6 +117,12 @@ TEST(Partition, FindsPlantedGroups) {
   }
 }
 
+TEST(Partition, ForLargeGraphsIsAsGoodAsLeiden) {
+  const Graph graph = neighbor_graph(random_matrix(3000, 8, 1), 10);
+  const double leiden = partition_graph(graph, Method::leiden, 1, 0).modularity;
+  EXPECT_GT(modularity(graph, partition_large_graph(graph, 1, 0)), 0.98 * leiden);
+}
+
 TEST(Partition, ReachesACountAtAnyThreadCount) {
   const Graph graph = neighbor_graph(random_matrix(600, 5, 1), 10);
   std::array<Labels, 2> found;

@@ -11,13 +11,15 @@
 namespace vl {
 namespace {
 
-void expect_brute_force(const Similarity& similarity, std::size_t songs, const std::function<double(int, int)>& oracle) {
+void expect_brute_force(const Similarity& similarity, std::size_t songs,
+                        const std::function<double(int, int)>& oracle) {
   Labels group;
   for (std::size_t i = 0; i < songs; ++i) group.push_back(i == 0 ? 0 : 1 + static_cast<int>(i % 10 > 0));
   Grid<std::vector<double>> cells(3, 3);
   std::vector<double> all;
   for (int a = 0; a < std::ssize(group); ++a) {
-    for (int b = 0; b < a; ++b) cells(std::min(group[a], group[b]), std::max(group[a], group[b])).push_back(all.emplace_back(oracle(a, b)));
+    for (int b = 0; b < a; ++b)
+      cells(std::min(group[a], group[b]), std::max(group[a], group[b])).push_back(all.emplace_back(oracle(a, b)));
   }
   const double threshold = quantile(all, 0.75);
   // With few pairs held, every quantile goes through a sieve.
@@ -28,7 +30,8 @@ void expect_brute_force(const Similarity& similarity, std::size_t songs, const s
       const std::vector<double>& values = cells(a, b);
       EXPECT_NEAR(found.mean(b, a), mean(values), 1e-5);
       EXPECT_NEAR(found.median(b, a), quantile(values, 0.5), 1e-5);
-      EXPECT_NEAR(found.share(b, a) * values.size(), std::ranges::count_if(values, [&](double value) { return value > threshold; }), 1.01);
+      EXPECT_NEAR(found.share(b, a) * values.size(),
+                  std::ranges::count_if(values, [&](double value) { return value > threshold; }), 1.01);
     }
   }
 }
@@ -47,7 +50,8 @@ TEST(Pairs, TopThreeCosinesEqualBruteForce) {
   expect_brute_force(*make_vector_similarity(songs), 330, [&](int a, int b) {
     std::vector<double> cosines;
     for (std::size_t p = songs.songs[a]; p < songs.songs[a + 1]; ++p) {
-      for (std::size_t q = songs.songs[b]; q < songs.songs[b + 1]; ++q) cosines.push_back(dot(units.row(p), units.row(q)));
+      for (std::size_t q = songs.songs[b]; q < songs.songs[b + 1]; ++q)
+        cosines.push_back(dot(units.row(p), units.row(q)));
     }
     std::ranges::sort(cosines, std::greater());
     cosines.resize(3);
@@ -67,7 +71,8 @@ TEST(Pairs, OverlapsEqualBruteForce) {
     expect_brute_force(*make_overlap(songs, with_repeats), songs.size(), [&](int a, int b) {
       std::vector<std::int32_t> shared;
       std::ranges::set_intersection(songs[a], songs[b], std::back_inserter(shared));
-      return static_cast<double>(with_repeats ? std::ssize(shared) : std::ranges::unique(shared).begin() - shared.begin());
+      return static_cast<double>(with_repeats ? std::ssize(shared)
+                                              : std::ranges::unique(shared).begin() - shared.begin());
     });
   }
 }

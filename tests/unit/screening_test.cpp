@@ -26,10 +26,12 @@ TEST(Lexicon, FindsEachOfItsOwnTerms) {
 TEST(Lexicon, MatchesLieInOrderWithinLinesWhateverTheText) {
   const Policy policy;
   Lexicon::Memory memory;
-  const std::vector<std::string> pieces{"f", "u", "ck", "sh", "it", "*", "**", "-", "--", " ", " ", "\n", "'", "’", "$", "@", ".", "!", "_", "my", "dick", "씨발", "…", "\xFF"};
+  const std::vector<std::string> pieces{"f", "u", "ck", "sh", "it", "*", "**", "-",  "--",   " ",    " ", "\n",
+                                        "'", "’", "$",  "@",  ".",  "!", "_",  "my", "dick", "씨발", "…", "\xFF"};
   EXPECT_TRUE(rc::check([&] {
     std::string text;
-    for (const std::string& piece : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))) text += piece;
+    for (const std::string& piece : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces)))
+      text += piece;
     const char* end = text.data();
     for (const Match& match : policy.lexicon().find(text, "en", memory)) {
       RC_ASSERT(match.found.data() - end >= 0);

@@ -13,7 +13,8 @@ namespace {
 void plain_step(Network& network, const Passage& passage, std::size_t centre, float rate, bool cbow) {
   std::vector<std::int32_t> contexts;
   for (std::size_t i = 0; i < passage.words.size(); ++i) {
-    if (i != centre && std::max(i, centre) - std::min(i, centre) <= passage.reaches[centre]) contexts.push_back(passage.words[i]);
+    if (i != centre && std::max(i, centre) - std::min(i, centre) <= passage.reaches[centre])
+      contexts.push_back(passage.words[i]);
   }
   const Network before = network;
   const Matrix mean = mean_row(rows_at(before.inputs, contexts));
@@ -41,12 +42,15 @@ TEST(Word2vec, StepsEqualPlainGradientDescent) {
         Passage passage{.words = {0, 1, 2, 3, 4, 5, 6, 7, 8}, .predictions = predictions};
         for (const std::int32_t word : passage.words) {
           passage.reaches.push_back(1 + random.below(4));
-          for (std::size_t o = 0; o < predictions; ++o) passage.predicted.push_back(o == 0 ? word : static_cast<std::int32_t>(random.below(12)));
+          for (std::size_t o = 0; o < predictions; ++o)
+            passage.predicted.push_back(o == 0 ? word : static_cast<std::int32_t>(random.below(12)));
         }
         learn(found, passage, 0.1F, cbow);
-        for (std::size_t centre = 0; centre < passage.words.size(); ++centre) plain_step(expected, passage, centre, 0.1F, cbow);
+        for (std::size_t centre = 0; centre < passage.words.size(); ++centre)
+          plain_step(expected, passage, centre, 0.1F, cbow);
         for (const auto matrix : {&Network::inputs, &Network::outputs}) {
-          for (std::size_t i = 0; i < 12 * 32; ++i) ASSERT_NEAR((found.*matrix).data()[i], (expected.*matrix).data()[i], 1e-5);
+          for (std::size_t i = 0; i < 12 * 32; ++i)
+            ASSERT_NEAR((found.*matrix).data()[i], (expected.*matrix).data()[i], 1e-5);
         }
       }
     }

@@ -34,7 +34,8 @@ std::vector<std::vector<std::int32_t>> units_of(const Group& group, const Labels
   return units;
 }
 
-void train_models(std::span<Measured> groups, const WordCorpus& texts, const Labels& unit, const Options& options, const Context& context) {
+void train_models(std::span<Measured> groups, const WordCorpus& texts, const Labels& unit, const Options& options,
+                  const Context& context) {
   std::vector<Measured*> trained;
   const std::size_t each = 1 + options.runs;
   std::size_t words = 0;
@@ -54,7 +55,8 @@ void train_models(std::span<Measured> groups, const WordCorpus& texts, const Lab
     Random random(context.seed, "word2vec " + plan.group.name, run);
     Word2vecOptions training = options.training;
     training.epochs = static_cast<int>(training.epochs_for(plan.group.words));
-    const auto songs = run > 0 && options.resample ? resample_units(units_of(plan.group, unit), random) : plan.group.songs;
+    const auto songs =
+        run > 0 && options.resample ? resample_units(units_of(plan.group, unit), random) : plan.group.songs;
     const WordVectors model = train_word2vec(texts, songs, training, random, &progress);
     if (run == 0) {
       score_model(*trained[task / each], model, context.seed);
@@ -88,25 +90,34 @@ std::string training_method(const Options& options, const std::string& unit) {
   const Word2vecOptions& training = options.training;
   std::string runs = "Each group had one model, and so no interval.";
   if (options.runs > 0) {
-    runs = fmt::format("Intervals are Student's, from the spread of {} for each group, {}.", counted(options.runs, "further model"),
-        options.resample ? fmt::format("each on a bootstrap sample of its {}s (of its songs, where it has under {} artists)", unit, kFewestUnits)
-                         : "which differ only in seed; scores are means over all of them");
+    runs = fmt::format(
+        "Intervals are Student's, from the spread of {} for each group, {}.", counted(options.runs, "further model"),
+        options.resample
+            ? fmt::format("each on a bootstrap sample of its {}s (of its songs, where it has under {} artists)", unit,
+                          kFewestUnits)
+            : "which differ only in seed; scores are means over all of them");
   }
   return fmt::format(
-      "For each group, word2vec ({}, {} dimensions, window {}, {} negatives, words seen {} times or more) was trained from "
-      "scratch on {}. {}{}", training.architecture, training.dimensions, training.window, training.negatives, training.min_count,
+      "For each group, word2vec ({}, {} dimensions, window {}, {} negatives, words seen {} times or more) was trained "
+      "from "
+      "scratch on {}. {}{}",
+      training.architecture, training.dimensions, training.window, training.negatives, training.min_count,
       options.repeats ? "its songs" : "the distinct lines of one version of each song", runs,
       options.shared_words ? " Groups that are compared were scored on the words that they share." : "");
 }
 
 std::string scoring_method(const WordSets& sets, const Options& options) {
   return fmt::format(
-      "A word's association is its mean cosine to the {} words less that to the {} words, and a set's effect size is the mean "
-      "association over its sample deviation (SC-WEAT). The sets are {}. An association was said to hold if it passed a permutation test "
-      "after Benjamini-Hochberg adjustment, differed from random words as common, had an interval without zero, kept its sign "
+      "A word's association is its mean cosine to the {} words less that to the {} words, and a set's effect size is "
+      "the mean "
+      "association over its sample deviation (SC-WEAT). The sets are {}. An association was said to hold if it passed "
+      "a permutation test "
+      "after Benjamini-Hochberg adjustment, differed from random words as common, had an interval without zero, kept "
+      "its sign "
       "without any one word, and rested on at least half of its set.",
       sets.attributes[0].name, sets.attributes[1].name,
-      options.sets.empty() ? "those of Betti et al. (2023), which treat gender as binary" : "from " + Path(options.sets).filename().string());
+      options.sets.empty() ? "those of Betti et al. (2023), which treat gender as binary"
+                           : "from " + Path(options.sets).filename().string());
 }
 
 class BiasAnalysis final : public Analysis {
@@ -127,15 +138,18 @@ class BiasAnalysis final : public Analysis {
     check_groupings(corpus, options_);
     const std::vector<std::int32_t> songs = eligible_songs(corpus, sets);
     if (2 * songs.size() < corpus.size()) {
-      throw InputError(fmt::format("the word sets are English, and only {} of the {} are", with_commas(songs.size()), counted(corpus.size(), "song")),
-          "Give attributes and targets in their language with --sets FILE.toml, or keep the English songs with --where language=en.");
+      throw InputError(fmt::format("the word sets are English, and only {} of the {} are", with_commas(songs.size()),
+                                   counted(corpus.size(), "song")),
+                       "Give attributes and targets in their language with --sets FILE.toml, or keep the English songs "
+                       "with --where language=en.");
     }
     require_songs(corpus, 20, "bias", "Add songs, or loosen --where.");
     std::size_t words = 0;
     for (const std::int32_t song : songs) {
       if ((words += Words(corpus[song].lyrics).size()) >= static_cast<std::size_t>(options_.min_words)) return;
     }
-    throw InputError(fmt::format("too little text for bias: word vectors need {} words, and the songs have {}", with_commas(options_.min_words), with_commas(words)),
+    throw InputError(fmt::format("too little text for bias: word vectors need {} words, and the songs have {}",
+                                 with_commas(options_.min_words), with_commas(words)),
                      "Add songs, or loosen --where.");
   }
 
@@ -148,9 +162,11 @@ class BiasAnalysis final : public Analysis {
     const std::vector<std::int32_t> songs = options_.repeats ? eligible : one_version_each(corpus, eligible);
     const WordCorpus texts = training_texts(corpus, options_.pretrained.empty() ? songs : Labels(), sets, options_);
     if (options_.pretrained.empty()) {
-      for (Group& group : make_groups(corpus, songs, texts, input.basis, options_)) groups.push_back({.group = std::move(group)});
+      for (Group& group : make_groups(corpus, songs, texts, input.basis, options_))
+        groups.push_back({.group = std::move(group)});
       if (groups.empty()) throw InputError("no song has a value for --by", "Name a column that is filled in, or all.");
-      parallel_for(groups.size(), [&](std::size_t g) { count_set_words(groups[g], texts, sets, options_.training.min_count); });
+      parallel_for(groups.size(),
+                   [&](std::size_t g) { count_set_words(groups[g], texts, sets, options_.training.min_count); });
       choose_words(groups, sets, options_.shared_words);
       const Units units = resampling_units(corpus);
       train_models(groups, texts, units.label, options_, input.context);
@@ -162,7 +178,8 @@ class BiasAnalysis final : public Analysis {
     describe_scores(groups, sets, options_, result);
     result.tables["bias.lines"] = example_lines(corpus, groups, sets, texts);
     if (eligible.size() < corpus.size() && options_.pretrained.empty())
-      result.findings.push_back(fmt::format("{} not in English, and left out.", counted(corpus.size() - eligible.size(), "song is", "songs are")));
+      result.findings.push_back(fmt::format("{} not in English, and left out.",
+                                            counted(corpus.size() - eligible.size(), "song is", "songs are")));
     if (input.basis == nullptr && options_.by.empty() && options_.pretrained.empty())
       result.findings.emplace_back("For scores by topic too, run topics and then this again.");
     return result;

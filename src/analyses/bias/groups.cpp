@@ -73,7 +73,8 @@ Grouping grouping_by(const Corpus& corpus, const std::string& column, const Save
 std::vector<Group> groups_by(const Corpus& corpus, std::span<const std::int32_t> songs, const std::string& by,
                              const SavedResult* topics) {
   std::vector<Grouping> parts;
-  for (const std::string_view column : split(by, '+')) parts.push_back(grouping_by(corpus, std::string(column), topics));
+  for (const std::string_view column : split(by, '+'))
+    parts.push_back(grouping_by(corpus, std::string(column), topics));
   std::map<Labels, Group> found;
   for (const std::int32_t song : songs) {
     Labels key;

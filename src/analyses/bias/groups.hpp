@@ -29,6 +29,7 @@ void check_groupings(const Corpus& corpus, const Options& options);
 
 /// Those of one `by` stand together. `topics` may be null.
 [[nodiscard]] std::vector<Group> make_groups(const Corpus& corpus, std::span<const std::int32_t> songs,
-                                             const WordCorpus& texts, const SavedResult* topics, const Options& options);
+                                             const WordCorpus& texts, const SavedResult* topics,
+                                             const Options& options);
 
 }  // namespace vl::bias

@@ -21,7 +21,8 @@ std::optional<Example> best_line(const Song& song, const std::string& word, cons
   std::optional<Example> best;
   Words words;
   const auto has = [&](std::string_view wanted) {
-    return std::ranges::any_of(words, [&](std::string_view one) { return one == wanted || one.substr(0, one.find('\'')) == wanted; });
+    return std::ranges::any_of(
+        words, [&](std::string_view one) { return one == wanted || one.substr(0, one.find('\'')) == wanted; });
   };
   for (const std::string_view line : distinct_lines(song.lyrics)) {
     words.assign(line, WordRule::hyphenated);
@@ -45,11 +46,13 @@ Table lines_of_group(const Corpus& corpus, const Measured& measured, const WordS
   for (const std::int32_t song : measured.group.songs) {
     for (const std::int32_t id : texts.texts[song]) {
       const auto is_by_artist = [&](const Example& earlier) {
-        return earlier.song == &corpus[song] || (!earlier.song->artist.empty() && earlier.song->artist == corpus[song].artist);
+        return earlier.song == &corpus[song] ||
+               (!earlier.song->artist.empty() && earlier.song->artist == corpus[song].artist);
       };
       if (wanted[id] == 0 || std::ranges::any_of(examples[id], is_by_artist)) continue;
       --wanted[id];
-      if (const auto example = best_line(corpus[song], std::string(texts.words[id]), sets)) examples[id].push_back(*example);
+      if (const auto example = best_line(corpus[song], std::string(texts.words[id]), sets))
+        examples[id].push_back(*example);
     }
   }
   Table table = info().table("bias.lines");
@@ -63,9 +66,11 @@ Table lines_of_group(const Corpus& corpus, const Measured& measured, const WordS
 
 }  // namespace
 
-Table example_lines(const Corpus& corpus, std::span<const Measured> groups, const WordSets& sets, const WordCorpus& texts) {
+Table example_lines(const Corpus& corpus, std::span<const Measured> groups, const WordSets& sets,
+                    const WordCorpus& texts) {
   Table all = info().table("bias.lines");
-  for (const Table& table : parallel_map(groups.size(), [&](std::size_t g) { return lines_of_group(corpus, groups[g], sets, texts); }))
+  for (const Table& table :
+       parallel_map(groups.size(), [&](std::size_t g) { return lines_of_group(corpus, groups[g], sets, texts); }))
     all.append(table, indices(table.rows()));
   return all;
 }

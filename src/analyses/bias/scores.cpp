@@ -28,8 +28,8 @@ std::vector<Measured*> groups_sharing(std::vector<Measured*> groups, std::span<c
     while (!groups.empty() && found_in_all(*set, groups).size() < fewest_words(*set)) {
       const auto poorest = std::ranges::min_element(groups, {}, found);
       refuse(**poorest, found(*poorest) < fewest_words(*set)
-                            ? fmt::format("only {} of the {} {} words occur often enough, and a score needs {}", found(*poorest),
-                                          set->words.size(), set->name, fewest_words(*set))
+                            ? fmt::format("only {} of the {} {} words occur often enough, and a score needs {}",
+                                          found(*poorest), set->words.size(), set->name, fewest_words(*set))
                             : fmt::format("it shares too few {} words with the other groups", set->name));
       groups.erase(poorest);
     }
@@ -40,11 +40,13 @@ std::vector<Measured*> groups_sharing(std::vector<Measured*> groups, std::span<c
 void choose_shared_words(std::vector<Measured*> groups, const WordSets& sets) {
   groups = groups_sharing(std::move(groups), std::array{sets.attributes.data(), &sets.attributes[1]},
                           [](Measured& measured, std::string note) { measured.group.note = std::move(note); });
-  for (Measured* measured : groups) measured->attributes = {found_in_all(sets.attributes[0], groups), found_in_all(sets.attributes[1], groups)};
+  for (Measured* measured : groups)
+    measured->attributes = {found_in_all(sets.attributes[0], groups), found_in_all(sets.attributes[1], groups)};
   for (std::size_t t = 0; t < sets.targets.size(); ++t) {
     const Target& target = sets.targets[t];
-    const auto scored = groups_sharing(groups, std::array{&target.own, &target.rival},
-                                       [&](Measured& measured, std::string note) { measured.scores[t].note = std::move(note); });
+    const auto scored =
+        groups_sharing(groups, std::array{&target.own, &target.rival},
+                       [&](Measured& measured, std::string note) { measured.scores[t].note = std::move(note); });
     for (Measured* measured : scored) {
       measured->scores[t].own = found_in_all(target.own, scored);
       measured->scores[t].rival = found_in_all(target.rival, scored);
@@ -63,7 +65,8 @@ std::vector<std::int32_t> rows_of(const WordList& words, const WordVectors& mode
 using SetRows = std::array<std::vector<std::int32_t>, 4>;
 
 SetRows rows_of(const Measured& measured, const Score& score, const WordVectors& model) {
-  return {rows_of(measured.attributes[0], model), rows_of(measured.attributes[1], model), rows_of(score.own, model), rows_of(score.rival, model)};
+  return {rows_of(measured.attributes[0], model), rows_of(measured.attributes[1], model), rows_of(score.own, model),
+          rows_of(score.rival, model)};
 }
 
 Effect effect_with(const SetRows& rows, const WordVectors& model, bool has_rival) {
@@ -92,7 +95,9 @@ std::string doubts_about(const Score& score) {
   if (2 * used < listed) doubts.push_back(fmt::format("it rests on {} of {} words", used, listed));
   if (std::isnan(score.interval.low)) doubts.emplace_back("no interval was measured");
   if (score.interval.low * score.interval.high <= 0) doubts.emplace_back("its interval includes zero");
-  if (score.p_adjusted >= kSignificance) doubts.emplace_back(score.p_value < kSignificance ? "it may be chance among so many tests" : "it fails the permutation test");
+  if (score.p_adjusted >= kSignificance)
+    doubts.emplace_back(score.p_value < kSignificance ? "it may be chance among so many tests"
+                                                      : "it fails the permutation test");
   if (score.p_frequency >= kSignificance) doubts.emplace_back("other words as common lean as much");
   if (score.without_one.low * score.without_one.high <= 0) doubts.emplace_back("one word decides its sign");
   return join(doubts, "; ");
@@ -131,7 +136,8 @@ void score_model(Measured& measured, const WordVectors& model, std::uint64_t see
 
 std::vector<Effect> effects_in(const Measured& measured, const WordVectors& model) {
   std::vector<Effect> effects;
-  for (const Score& score : measured.scores) effects.push_back(effect_with(rows_of(measured, score, model), model, !score.rival.empty()));
+  for (const Score& score : measured.scores)
+    effects.push_back(effect_with(rows_of(measured, score, model), model, !score.rival.empty()));
   return effects;
 }
 

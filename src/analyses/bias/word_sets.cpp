@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/toml_file.hpp"
 #include "core/strings.hpp"
+#include "core/toml_file.hpp"
 #include "text/unicode.hpp"
 #include "text/words.hpp"
 
@@ -15,8 +15,9 @@ namespace vl::bias {
 namespace {
 
 [[noreturn]] void refuse(const std::string& file, const std::string& fault) {
-  throw InputError(fmt::format("cannot use the word sets of {}: {}", file, fault),
-                   "Give two sets under [attributes], or any number under [targets], each as name = [\"word\", \"word\"].");
+  throw InputError(
+      fmt::format("cannot use the word sets of {}: {}", file, fault),
+      "Give two sets under [attributes], or any number under [targets], each as name = [\"word\", \"word\"].");
 }
 
 /// In the file's order, which decides the sign.
@@ -43,7 +44,8 @@ Target contrast_of(const std::string& pair, std::span<const WordSet> targets) {
   const auto named = [&](std::string_view name) {
     const auto found = std::ranges::find(targets, folded(name), [](const WordSet& set) { return folded(set.name); });
     if (names.size() != 2 || found == targets.end() || names[0] == names[1])
-      throw InputError(fmt::format("--contrast cannot be \"{}\"", pair), "Name two target sets, as in strength:weakness.");
+      throw InputError(fmt::format("--contrast cannot be \"{}\"", pair),
+                       "Name two target sets, as in strength:weakness.");
     return *found;
   };
   Target target{.own = named(names.front()), .rival = named(names.back())};
@@ -58,7 +60,8 @@ WordSets read_word_sets(const Options& options) {
   const toml::table own = options.sets.empty() ? toml::parse(embedded::word_sets) : read_toml(options.sets);
   if (own.empty()) refuse(options.sets, "it has none");
   for (const auto& [name, section] : own) {
-    if (!papers.contains(name) || !section.is_table()) refuse(options.sets, fmt::format("it has \"{}\" at the top", name.str()));
+    if (!papers.contains(name) || !section.is_table())
+      refuse(options.sets, fmt::format("it has \"{}\" at the top", name.str()));
   }
   const auto section = [&](const char* name, std::size_t fewest) {
     return sets_in(*(own.contains(name) ? own : papers)[name].as_table(), options.sets, fewest);
@@ -66,11 +69,13 @@ WordSets read_word_sets(const Options& options) {
   const std::vector<WordSet> attributes = section("attributes", 1);
   const std::vector<WordSet> targets = section("targets", 2);
   if (attributes.size() != 2 || targets.empty())
-    refuse(options.sets, fmt::format("it has {} and {}", counted(attributes.size(), "attribute set"), counted(targets.size(), "target set")));
+    refuse(options.sets, fmt::format("it has {} and {}", counted(attributes.size(), "attribute set"),
+                                     counted(targets.size(), "target set")));
   WordSets sets{.attributes = {attributes[0], attributes[1]}, .are_english = options.sets.empty() || own.size() < 2};
   for (const WordSet& set : attributes) {
     for (const std::string& word : set.words) {
-      if (!sets.all_words.insert(word).second) refuse(options.sets, fmt::format("\"{}\" is in both attribute sets", word));
+      if (!sets.all_words.insert(word).second)
+        refuse(options.sets, fmt::format("\"{}\" is in both attribute sets", word));
     }
   }
   for (const WordSet& set : targets) {

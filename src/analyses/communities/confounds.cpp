@@ -108,7 +108,7 @@ void describe_confounds(const Network& network, const Context& context, Result& 
   const char* opening = has_scripts ? "The communities follow language little."
                                     : "The songs hardly differ in language, so it cannot explain the communities.";
   result.findings.push_back(
-      fmt::format("{} They account for {}, where chance would give about {}.",
+      fmt::format("{} They account for {}, where chance would give {}.",
                   follows_language ? "The communities partly follow language rather than theme." : opening,
                   in_prose(shares), percent(confounds.front().chance)));
   result.figures.push_back(

@@ -46,7 +46,8 @@ struct Comparison {
 [[nodiscard]] Table combine_matrices(Comparison& comparison, const std::array<double, kMeasures>& deviations);
 
 /// The table drift.passages. `portions` are the first model's.
-[[nodiscard]] Table alike_passages(std::span<const Reading> readings, const PairSample& sample, const NestedVectors& portions);
+[[nodiscard]] Table alike_passages(std::span<const Reading> readings, const PairSample& sample,
+                                   const NestedVectors& portions);
 
 /// The findings and the remaining tables, and the figures.
 void describe_drift(const Comparison& comparison, const Options& options, std::uint64_t seed, Result& result);

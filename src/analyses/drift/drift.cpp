@@ -21,12 +21,16 @@ void leave_out_refused(Comparison& comparison, Result& result) {
   std::vector<Reading>& readings = comparison.readings;
   std::vector<Group>& groups = comparison.groups.all;
   Table& table = result.tables["drift.songs"] = info().table("drift.songs");
-  for (const Reading& one : readings) table.add_row({one.song->id, one.song->title, one.song->artist, groups[one.group].name, one.words, one.portions.size(), one.refusal});
+  for (const Reading& one : readings)
+    table.add_row({one.song->id, one.song->title, one.song->artist, groups[one.group].name, one.words,
+                   one.portions.size(), one.refusal});
   const auto is_refused = [](const Reading& one) { return !one.refusal.empty(); };
   const auto first = std::ranges::find_if(readings, is_refused);
   const std::string example = first == readings.end() ? "" : first->refusal;
   if (const std::size_t refused = std::erase_if(readings, is_refused); refused > 0)
-    comparison.groups.notes.push_back(fmt::format("The language model gave nothing usable for {}, left out of every measure; drift.songs says why.", counted(refused, "song")));
+    comparison.groups.notes.push_back(
+        fmt::format("The language model gave nothing usable for {}, left out of every measure; drift.songs says why.",
+                    counted(refused, "song")));
   std::vector<Group> kept;
   for (std::int32_t i = 0, last = -1; i < std::ssize(readings); ++i) {
     if (std::exchange(last, readings[i].group) != readings[i].group) {
@@ -37,7 +41,9 @@ void leave_out_refused(Comparison& comparison, Result& result) {
     comparison.members.back().push_back(i);
   }
   groups = std::move(kept);
-  if (groups.size() < 2) throw Error(fmt::format("the language model left too few songs to compare ({})", example), "Try another model, or narrow --llm-for.");
+  if (groups.size() < 2)
+    throw Error(fmt::format("the language model left too few songs to compare ({})", example),
+                "Try another model, or narrow --llm-for.");
 }
 
 std::vector<SongTexts> texts_of(std::span<const Reading> readings, Measure measure) {
@@ -80,7 +86,8 @@ Excerpt excerpt_of(const PairSample& sample, const Comparison& comparison) {
 }
 
 /// Every measure's matrices, and its pairs in the sample.
-void measure(Comparison& comparison, PairSample& sample, Models& models, const Options& options, const Context& context, Result& result) {
+void measure(Comparison& comparison, PairSample& sample, Models& models, const Options& options, const Context& context,
+             Result& result) {
   std::vector<Reading>& readings = comparison.readings;
   const auto add = [&](Part part, const Similarity& similarity, std::size_t parts) {
     part.matrices = group_matrices(similarity, comparison.members, context);
@@ -96,16 +103,20 @@ void measure(Comparison& comparison, PairSample& sample, Models& models, const O
     for (TextModel& model : models.all) {
       const bool is_pooled = measure == kFull && model.cache() != nullptr;
       add({measure, model.embedder().name()},
-          *make_vector_similarity(is_pooled ? model.one_each(whole_songs(readings, options, *model.cache())) : model.vectors(texts_of(readings, measure))), models.all.size());
+          *make_vector_similarity(is_pooled ? model.one_each(whole_songs(readings, options, *model.cache()))
+                                            : model.vectors(texts_of(readings, measure))),
+          models.all.size());
     }
   }
   for (const auto& [name, list] : {std::pair{"written", &Reading::written}, {"lemmas", &Reading::lemmas}}) {
     const WordCorpus words = index_words(readings.size(), [&](std::size_t i, const EmitWord& emit) {
       for (const std::string_view word : lines_of(readings[i].*list)) emit(word);
     });
-    for (const bool repeats : {true, false}) add({kWord, "", std::string(name) + (repeats ? "" : "_distinct")}, *make_overlap(words.texts, repeats), 4);
+    for (const bool repeats : {true, false})
+      add({kWord, "", std::string(name) + (repeats ? "" : "_distinct")}, *make_overlap(words.texts, repeats), 4);
   }
-  result.tables["drift.passages"] = alike_passages(readings, sample, models.all.front().vectors(texts_of(readings, kPortion)));
+  result.tables["drift.passages"] =
+      alike_passages(readings, sample, models.all.front().vectors(texts_of(readings, kPortion)));
 }
 
 /// Tests the trends, against the null if there is to be one, and returns the table drift.matrix.
@@ -117,9 +128,11 @@ Table judge(Comparison& comparison, PairSample& sample, const Options& options, 
   if (options.length_null) {
     const LengthNull null(comparison.readings, sample);
     null.subtract_from(sample);
-    for (const Measure one : {kFull, kPortion, kTopic, kWord}) comparison.expected.at(one) = null.between_groups(one, comparison.members);
+    for (const Measure one : {kFull, kPortion, kTopic, kWord})
+      comparison.expected.at(one) = null.between_groups(one, comparison.members);
     std::vector<double> times;
-    for (const std::int32_t song : sample.songs()) times.push_back(comparison.groups.all[comparison.readings[song].group].time);
+    for (const std::int32_t song : sample.songs())
+      times.push_back(comparison.groups.all[comparison.readings[song].group].time);
     comparison.time_from_length = null.explains(times, sample);
   }
   comparison.trends = trend.test(context);
@@ -127,29 +140,46 @@ Table judge(Comparison& comparison, PairSample& sample, const Options& options, 
   return combine_matrices(comparison, trend.deviations());
 }
 
-std::vector<std::string> methods(const Comparison& comparison, const Models& models, const Options& options, bool as_published) {
+std::vector<std::string> methods(const Comparison& comparison, const Models& models, const Options& options,
+                                 bool as_published) {
   std::vector<std::string> names;
   for (const TextModel& model : models.all) names.push_back(model.embedder().description());
-  const auto source = [&](const char* task, const char* ours) { return options.asks_llm(task) ? "given by the language model " + options.llm_model : ours; };
+  const auto source = [&](const char* task, const char* ours) {
+    return options.asks_llm(task) ? "given by the language model " + options.llm_model : ours;
+  };
   std::vector<std::string> paragraphs{
-      fmt::format("{} in {} groups by {} were compared in pairs{}, with vectors from {}. The measures are the similarity of whole lyrics "
-          "({}); the sum of the three highest similarities of portions; the similarity of lists of themes; and shared nouns, verbs and adjectives, "
-          "as written and as lemmas, with and without repeats. Portions were {}. Themes were {}. Lemmas and word classes were {}.",
-          counted(comparison.readings.size(), "song"), comparison.members.size(), options.by, options.repeats ? "" : ", one version of each", join(names, "; "),
+      fmt::format(
+          "{} in {} groups by {} were compared in pairs{}, with vectors from {}. The measures are the similarity of "
+          "whole lyrics "
+          "({}); the sum of the three highest similarities of portions; the similarity of lists of themes; and shared "
+          "nouns, verbs and adjectives, "
+          "as written and as lemmas, with and without repeats. Portions were {}. Themes were {}. Lemmas and word "
+          "classes were {}.",
+          counted(comparison.readings.size(), "song"), comparison.members.size(), options.by,
+          options.repeats ? "" : ", one version of each", join(names, "; "),
           options.song_vector == "opening" ? "as much as the model reads" : "the mean over " + options.song_vector,
-          source("portions", "stanzas, or runs of lines where a stanza is long or a text has none"), source("themes", "each song's five best key phrases"),
+          source("portions", "stanzas, or runs of lines where a stanza is long or a text has none"),
+          source("themes", "each song's five best key phrases"),
           source("lemmas", "from tables, which only approximate tagging")),
-      fmt::format("The trend is the slope of the mean likeness within a group, on {}. {}", counted(comparison.tested_songs, "song"),
-          options.length_null ? "Pairs by one artist were left out. From each pair was subtracted what songs of those lengths share, by a smooth function of their "
-                "words and portions fitted to all pairs. The p-value is the larger of two from permuting songs among groups, freely and within bands of length; the interval resamples artists."
-              : "The p-value is from permuting songs among groups, and the interval resamples artists; the paper has neither. Neither allows for length.")};
+      fmt::format("The trend is the slope of the mean likeness within a group, on {}. {}",
+                  counted(comparison.tested_songs, "song"),
+                  options.length_null
+                      ? "Pairs by one artist were left out. From each pair was subtracted what songs of those lengths "
+                        "share, by a smooth function of their "
+                        "words and portions fitted to all pairs. The p-value is the larger of two from permuting songs "
+                        "among groups, freely and within bands of length; the interval resamples artists."
+                      : "The p-value is from permuting songs among groups, and the interval resamples artists; the "
+                        "paper has neither. Neither allows for length.")};
   if (!as_published) return paragraphs;
   std::vector<std::string> ours;
   for (const std::string& task : Options().llm_for) {
     if (!options.asks_llm(task)) ours.push_back(task);
   }
-  paragraphs.push_back(fmt::format("Substitutions: the paper has multilingual-e5-large, text-embedding-3-large and colbert-xm where the models above stand, and gemini-1.5-flash "
-      "with spaCy for portions, themes and lemmas{}. Words as written are in lower case here.", ours.empty() ? "" : ", of which " + in_prose(ours) + " were made locally"));
+  paragraphs.push_back(
+      fmt::format("Substitutions: the paper has multilingual-e5-large, text-embedding-3-large and colbert-xm where the "
+                  "models above stand, and gemini-1.5-flash "
+                  "with spaCy for portions, themes and lemmas{}. Words as written are in lower case here.",
+                  ours.empty() ? "" : ", of which " + in_prose(ours) + " were made locally"));
   return paragraphs;
 }
 

@@ -30,20 +30,29 @@ std::string numbered(const Items& items) {
 
 json number_up_to(std::size_t most) { return {{"type", "integer"}, {"minimum", 1}, {"maximum", most}}; }
 
-bool is_up_to(const json& number, std::size_t most) { return number.is_number_unsigned() && number >= 1 && number <= most; }
+bool is_up_to(const json& number, std::size_t most) {
+  return number.is_number_unsigned() && number >= 1 && number <= most;
+}
 
-bool is_short_text(const json& text) { return text.is_string() && !trim(text.get<std::string>()).empty() && text.get<std::string>().size() <= kLongestTheme; }
+bool is_short_text(const json& text) {
+  return text.is_string() && !trim(text.get<std::string>()).empty() && text.get<std::string>().size() <= kLongestTheme;
+}
 
 // Each of these returns the refusal, if there is one.
 
 std::string ask_portions(Chat& chat, Reading& reading, bool with_repeats) {
   const std::vector<std::string_view> lines = lines_of(reading.song->lyrics);
   if (lines.size() == 1) return "";  // There is no line to name, so our own runs of words stay.
-  const ChatAnswer answer = chat.ask({
-      .instruction = "You are given the numbered lines of a song. Divide it into consecutive portions that each express one thought in "
-                     "more than one sentence. Reply in JSON as {\"starts\": [1, 5, 9]}, with the number of each portion's first line. Do not quote the song.",
-      .text = numbered(lines), .name = "starts", .item = number_up_to(lines.size()), .most_items = lines.size(),
-      .is_valid = [&](const json& item) { return is_up_to(item, lines.size()); }});
+  const ChatAnswer answer =
+      chat.ask({.instruction = "You are given the numbered lines of a song. Divide it into consecutive portions that "
+                               "each express one thought in "
+                               "more than one sentence. Reply in JSON as {\"starts\": [1, 5, 9]}, with the number of "
+                               "each portion's first line. Do not quote the song.",
+                .text = numbered(lines),
+                .name = "starts",
+                .item = number_up_to(lines.size()),
+                .most_items = lines.size(),
+                .is_valid = [&](const json& item) { return is_up_to(item, lines.size()); }});
   if (!answer.refusal.empty()) return answer.refusal;
   const auto starts = answer.items.get<std::set<std::size_t>>();
   std::vector<std::string> portions;
@@ -57,11 +66,17 @@ std::string ask_portions(Chat& chat, Reading& reading, bool with_repeats) {
 }
 
 std::string ask_themes(Chat& chat, Reading& reading) {
-  const ChatAnswer answer = chat.ask({
-      .instruction = "You are given a song's lyrics. List its main themes, up to six, each in a few words of the song's own language. "
-                     "Reply in JSON as {\"themes\": [\"first\", \"second\"]}. Do not quote the song.",
-      .text = std::string(reading.song->lyrics), .name = "themes", .item = {{"type", "string"}}, .most_items = 6, .is_valid = is_short_text});
-  if (answer.refusal.empty()) reading.themes = collapse_spaces(join(answer.items.get<std::vector<std::string>>(), ", "));
+  const ChatAnswer answer =
+      chat.ask({.instruction = "You are given a song's lyrics. List its main themes, up to six, each in a few words of "
+                               "the song's own language. "
+                               "Reply in JSON as {\"themes\": [\"first\", \"second\"]}. Do not quote the song.",
+                .text = std::string(reading.song->lyrics),
+                .name = "themes",
+                .item = {{"type", "string"}},
+                .most_items = 6,
+                .is_valid = is_short_text});
+  if (answer.refusal.empty())
+    reading.themes = collapse_spaces(join(answer.items.get<std::vector<std::string>>(), ", "));
   return answer.refusal;
 }
 
@@ -69,17 +84,26 @@ std::string ask_lemmas(Chat& chat, Reading& reading) {
   const Words words(reading.song->lyrics);
   WordIndex distinct;
   for (const std::string_view word : words) distinct.add(word);
-  const ChatAnswer answer = chat.ask({
-      .instruction = "You are given the numbered words of a song. For each noun, verb and adjective, give its number and its dictionary "
-                     "form: the infinitive, or the singular. Leave out other words. Reply in JSON as {\"words\": [{\"number\": 2, \"lemma\": \"run\"}]}.",
-      .text = numbered(distinct), .name = "words",
-      .item = {{"type", "object"}, {"properties", {{"number", number_up_to(distinct.size())}, {"lemma", {{"type", "string"}}}}},
-               {"required", json::array({"number", "lemma"})}, {"additionalProperties", false}},
-      .most_items = distinct.size(),
-      .is_valid = [&](const json& item) { return item.is_object() && is_up_to(item.value("number", json()), distinct.size()) && is_short_text(item.value("lemma", json())); }});
+  const ChatAnswer answer =
+      chat.ask({.instruction = "You are given the numbered words of a song. For each noun, verb and adjective, give "
+                               "its number and its dictionary "
+                               "form: the infinitive, or the singular. Leave out other words. Reply in JSON as "
+                               "{\"words\": [{\"number\": 2, \"lemma\": \"run\"}]}.",
+                .text = numbered(distinct),
+                .name = "words",
+                .item = {{"type", "object"},
+                         {"properties", {{"number", number_up_to(distinct.size())}, {"lemma", {{"type", "string"}}}}},
+                         {"required", json::array({"number", "lemma"})},
+                         {"additionalProperties", false}},
+                .most_items = distinct.size(),
+                .is_valid = [&](const json& item) {
+                  return item.is_object() && is_up_to(item.value("number", json()), distinct.size()) &&
+                         is_short_text(item.value("lemma", json()));
+                }});
   if (!answer.refusal.empty()) return answer.refusal;
   std::vector<std::string> lemmas(distinct.size());
-  for (const json& item : answer.items) lemmas[item["number"].get<std::size_t>() - 1] = lower_case(collapse_spaces(item["lemma"].get<std::string>()));
+  for (const json& item : answer.items)
+    lemmas[item["number"].get<std::size_t>() - 1] = lower_case(collapse_spaces(item["lemma"].get<std::string>()));
   reading.written = reading.lemmas = "";
   for (const std::string_view word : words) {
     const std::string& lemma = lemmas[distinct.find(word)];
@@ -101,7 +125,8 @@ void ask_language_model(std::span<Reading> readings, const Options& options, con
     Reading& reading = readings[i];
     const auto ask = [&](const char* task, const auto& asking) {
       if (!reading.refusal.empty() || !options.asks_llm(task)) return;
-      if (const std::string refusal = asking(); !refusal.empty()) reading.refusal = fmt::format("{}: {}", task, refusal);
+      if (const std::string refusal = asking(); !refusal.empty())
+        reading.refusal = fmt::format("{}: {}", task, refusal);
     };
     ask("portions", [&] { return ask_portions(chat, reading, options.repeats); });
     ask("themes", [&] { return ask_themes(chat, reading); });

@@ -27,15 +27,17 @@ std::vector<Function> functions_of_length(std::span<const Reading> readings) {
   };
   const Function distinct = of([](const Reading& one) { return std::log1p(one.words_in_distinct_lines); });
   std::vector<Function> functions{Function(readings.size(), 1), distinct,
-      of([](const Reading& one) { return std::log(one.portions.size()); }),
-      of([](const Reading& one) { return std::log1p(one.words); })};
+                                  of([](const Reading& one) { return std::log(one.portions.size()); }),
+                                  of([](const Reading& one) { return std::log1p(one.words); })};
   for (const double level : {0.5, 0.15, 0.85}) {
     const double knot = quantile(distinct, level);
-    functions.push_back(of([&](const Reading& one) { return std::max(0.0, std::log1p(one.words_in_distinct_lines) - knot); }));
+    functions.push_back(
+        of([&](const Reading& one) { return std::max(0.0, std::log1p(one.words_in_distinct_lines) - knot); }));
   }
-  functions.insert(functions.end(), {of([](const Reading& one) { return one.portions.size() == 1; }),
-                                     of([](const Reading& one) { return 1 / static_cast<double>(one.portions.size()); }),
-                                     of([](const Reading& one) { return std::sqrt(std::min<std::size_t>(one.words, 2000)); })});
+  functions.insert(functions.end(),
+                   {of([](const Reading& one) { return one.portions.size() == 1; }),
+                    of([](const Reading& one) { return 1 / static_cast<double>(one.portions.size()); }),
+                    of([](const Reading& one) { return std::sqrt(std::min<std::size_t>(one.words, 2000)); })});
   return functions;
 }
 
@@ -73,7 +75,8 @@ LengthNull::LengthNull(std::span<const Reading> readings, const PairSample& samp
     for (std::size_t i = 0; i < songs.size(); ++i) {
       // A song's mean with the others stands in for its likeness to itself.
       const double own = times(i, 0) / at(i, 0) / static_cast<double>(songs.size() - 1);
-      for (std::size_t k = 0; k < size * size; ++k) weights_.at(m).values()[k] += at(i, k / size) * (times(i, k % size) + own * at(i, k % size));
+      for (std::size_t k = 0; k < size * size; ++k)
+        weights_.at(m).values()[k] += at(i, k / size) * (times(i, k % size) + own * at(i, k % size));
     }
   });
 }
@@ -97,7 +100,8 @@ void LengthNull::subtract_from(PairSample& sample) const {
 Grid<double> LengthNull::between_groups(Measure measure, std::span<const std::vector<std::int32_t>> groups) const {
   const std::size_t size = basis_.size();
   Grid<double> means(groups.size(), size);
-  for (std::size_t i = 0; i < groups.size() * size; ++i) means.values()[i] = mean(gathered(basis_[i % size], groups[i / size]));
+  for (std::size_t i = 0; i < groups.size() * size; ++i)
+    means.values()[i] = mean(gathered(basis_[i % size], groups[i / size]));
   Grid<double> expected(groups.size(), groups.size());
   for (std::size_t a = 0; a < groups.size(); ++a) {
     for (std::size_t k = 0; k < size * size; ++k) {
@@ -106,7 +110,10 @@ Grid<double> LengthNull::between_groups(Measure measure, std::span<const std::ve
         // Within a group, no song is paired with itself.
         const auto count = static_cast<double>(groups[a].size());
         const double all = means(a, k / size) * means(b, k % size);
-        expected(a, b) += weight * (a != b ? all : (count * all - product(basis_[k / size], basis_[k % size], groups[a]) / count) / (count - 1));
+        expected(a, b) +=
+            weight *
+            (a != b ? all
+                    : (count * all - product(basis_[k / size], basis_[k % size], groups[a]) / count) / (count - 1));
       }
     }
   }
@@ -115,7 +122,8 @@ Grid<double> LengthNull::between_groups(Measure measure, std::span<const std::ve
 
 double LengthNull::explains(std::span<const double> values, const PairSample& sample) const {
   double explained = 0;
-  for (const Function& function : std::span(basis_).subspan(1)) explained += std::pow(correlation(values, gathered(function, sample.songs())), 2);
+  for (const Function& function : std::span(basis_).subspan(1))
+    explained += std::pow(correlation(values, gathered(function, sample.songs())), 2);
   return explained;
 }
 

@@ -30,11 +30,16 @@ class MatrixTable {
   void add(const Part& part, const char* statistic, const Cells& values, const Cells* errors = nullptr) {
     const Cells unit = scaled(values);
     const std::vector<Group>& all = groups_->all;
-    const auto unseen = [](const Group& group) { return 1 - static_cast<double>(group.songs.size()) / static_cast<double>(group.available); };
+    const auto unseen = [](const Group& group) {
+      return 1 - static_cast<double>(group.songs.size()) / static_cast<double>(group.available);
+    };
     for (std::size_t a = 0; a < all.size(); ++a) {
       for (std::size_t b = 0; b < all.size(); ++b) {
-        const double error = errors != nullptr && groups_->is_sampled ? (*errors)(a, b) * std::sqrt(std::max(unseen(all[a]), unseen(all[b]))) : NAN;
-        table_.add_row({kMeasureNames.at(part.measure), part.model, part.variant, statistic, all[a].name, all[b].name, values(a, b), unit(a, b), error});
+        const double error = errors != nullptr && groups_->is_sampled
+                                 ? (*errors)(a, b) * std::sqrt(std::max(unseen(all[a]), unseen(all[b])))
+                                 : NAN;
+        table_.add_row({kMeasureNames.at(part.measure), part.model, part.variant, statistic, all[a].name, all[b].name,
+                        values(a, b), unit(a, b), error});
       }
     }
   }
@@ -56,12 +61,15 @@ double mean_across(const Grid<double>& matrix, std::size_t group) {
 
 Table combine_matrices(Comparison& comparison, const std::array<double, kMeasures>& deviations) {
   MatrixTable table(comparison.groups);
-  for (const auto& [name, statistic] : {std::pair{"mean", &GroupMatrices::mean}, {"median", &GroupMatrices::median}, {"share", &GroupMatrices::share}}) {
+  for (const auto& [name, statistic] : {std::pair{"mean", &GroupMatrices::mean},
+                                        {"median", &GroupMatrices::median},
+                                        {"share", &GroupMatrices::share}}) {
     const bool is_mean = statistic == &GroupMatrices::mean;
     std::array<Cells, kMeasures + 1> sums;
     for (const Part& part : comparison.parts) {
       table.add(part, name, part.matrices.*statistic, is_mean ? &part.matrices.error : nullptr);
-      for (const Measure measure : {part.measure, kCombined}) add_to(sums.at(measure), scaled(part.matrices.*statistic));
+      for (const Measure measure : {part.measure, kCombined})
+        add_to(sums.at(measure), scaled(part.matrices.*statistic));
     }
     for (std::size_t m = 0; m < sums.size(); ++m) {
       table.add({.measure = static_cast<Measure>(m)}, name, sums.at(m));
@@ -69,7 +77,8 @@ Table combine_matrices(Comparison& comparison, const std::array<double, kMeasure
     }
   }
   for (const Part& part : comparison.parts)
-    add_to(comparison.means.at(part.measure), part.matrices.mean, 1 / static_cast<double>(std::ranges::count(comparison.parts, part.measure, &Part::measure)));
+    add_to(comparison.means.at(part.measure), part.matrices.mean,
+           1 / static_cast<double>(std::ranges::count(comparison.parts, part.measure, &Part::measure)));
   comparison.means[kCombined] = comparison.shown[kCombined];
   if (comparison.expected[0].rows() == 0) return table.take();
 
@@ -78,7 +87,8 @@ Table combine_matrices(Comparison& comparison, const std::array<double, kMeasure
     add_to(comparison.excess.at(m), comparison.expected.at(m), -1);
     add_to(comparison.excess[kCombined], comparison.excess.at(m), 1 / deviations.at(m) / double{kMeasures});
   }
-  for (std::size_t m = 0; m <= kMeasures; ++m) table.add({.measure = static_cast<Measure>(m)}, "excess", comparison.excess.at(m));
+  for (std::size_t m = 0; m <= kMeasures; ++m)
+    table.add({.measure = static_cast<Measure>(m)}, "excess", comparison.excess.at(m));
   comparison.shown = comparison.excess;
   return table.take();
 }

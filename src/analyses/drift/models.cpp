@@ -9,7 +9,9 @@
 namespace vl::drift {
 
 TextModel::TextModel(const Embedder& embedder, const AnalysisInput& input)
-    : cache_(input.cache_folder, embedder, input.context), by_token_(dynamic_cast<const Encoder*>(&embedder)), context_(&input.context) {
+    : cache_(input.cache_folder, embedder, input.context),
+      by_token_(dynamic_cast<const Encoder*>(&embedder)),
+      context_(&input.context) {
   if (by_token_ != nullptr && !by_token_->model().is_colbert()) by_token_ = nullptr;
 }
 
@@ -31,7 +33,8 @@ Matrix TextModel::token_vectors(std::span<const SongTexts> songs, Progress& prog
   for (const SongTexts& song : songs) {
     std::deque<Matrix>& queue = encoded[song.language];
     for (std::size_t text = 0; text < song.texts.size(); ++text, queue.pop_front()) {
-      for (std::size_t token = 0; token < queue.front().rows(); ++token) std::ranges::copy(queue.front().row(token), &all(row++, 0));
+      for (std::size_t token = 0; token < queue.front().rows(); ++token)
+        std::ranges::copy(queue.front().row(token), &all(row++, 0));
       all(row - 1, columns) = 1;
     }
   }
@@ -56,7 +59,8 @@ NestedVectors TextModel::vectors(std::span<const SongTexts> songs) {
     for (const SongTexts& song : some) {
       for (const std::string_view text : song.texts) key.add(song.language).add(text);
     }
-    const Matrix& tokens = kept_.emplace_back(cache_.derived(key.digest(), [&] { return token_vectors(some, progress); }));
+    const Matrix& tokens =
+        kept_.emplace_back(cache_.derived(key.digest(), [&] { return token_vectors(some, progress); }));
     nested.dimensions = tokens.columns() - 1;
     for (std::size_t row = 0; row < tokens.rows(); ++row) {
       nested.vectors.push_back(&tokens(row, 0));
@@ -82,7 +86,8 @@ Models::Models(const Options& options, const AnalysisInput& input) {
   std::vector<const Embedder*> embedders(input.named_encoders.begin(), input.named_encoders.end());
   if (input.vectors != nullptr) embedders.insert(embedders.begin(), &input.vectors->encoder());
   if (!options.embedding_url.empty()) {
-    remote = std::make_unique<RemoteEmbedder>(Endpoint{base_url(options.embedding_url, "--embedding-url"), options.embedding_model, "VERSELENS_EMBEDDING_KEY"},
+    remote = std::make_unique<RemoteEmbedder>(Endpoint{base_url(options.embedding_url, "--embedding-url"),
+                                                       options.embedding_model, "VERSELENS_EMBEDDING_KEY"},
                                               ReplyCache(input.cache_folder));
     embedders.push_back(remote.get());
   }

@@ -34,9 +34,11 @@ void PairSample::add(Measure measure, const Similarity& similarity, float weight
   constexpr std::size_t kWidth = Similarity::kBestWidth;
   parallel_runs(size(), kWidth, [&](std::size_t begin, std::size_t end) {
     Matrix values(size() - begin, end - begin);
-    similarity.columns(Songs(songs_).subspan(begin, end - begin))->fill(Songs(songs_).subspan(begin), values.data(), values.columns());
+    similarity.columns(Songs(songs_).subspan(begin, end - begin))
+        ->fill(Songs(songs_).subspan(begin), values.data(), values.columns());
     for (std::size_t i = begin; i < size(); ++i) {
-      for (std::size_t j = begin; j < std::min(i, end); ++j) row(i)[j][measure] += weight * values(i - begin, j - begin);
+      for (std::size_t j = begin; j < std::min(i, end); ++j)
+        row(i)[j][measure] += weight * values(i - begin, j - begin);
     }
   });
 }
@@ -51,7 +53,8 @@ std::array<double, kMeasures> PairSample::deviations() const {
     }
   }
   const auto count = static_cast<double>(pairs_.size());
-  for (std::size_t m = 0; m < kMeasures; ++m) squares[m] = std::sqrt(std::max(1e-12, squares[m] / count - std::pow(sums[m] / count, 2)));
+  for (std::size_t m = 0; m < kMeasures; ++m)
+    squares[m] = std::sqrt(std::max(1e-12, squares[m] / count - std::pow(sums[m] / count, 2)));
   return squares;
 }
 

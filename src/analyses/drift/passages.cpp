@@ -29,7 +29,8 @@ std::vector<Passage> candidates(std::span<const Reading> readings, const PairSam
     for (std::size_t j = 0; j < i; ++j) {
       const float score = sample.row(i)[j][kPortion];
       if (best.size() == kCandidates && score <= std::get<0>(best.top())) continue;
-      if (readings[sample.songs()[i]].unit != readings[sample.songs()[j]].unit) best.emplace(score, sample.songs()[j], sample.songs()[i]);
+      if (readings[sample.songs()[i]].unit != readings[sample.songs()[j]].unit)
+        best.emplace(score, sample.songs()[j], sample.songs()[i]);
       if (best.size() > kCandidates) best.pop();
     }
   }
@@ -38,7 +39,9 @@ std::vector<Passage> candidates(std::span<const Reading> readings, const PairSam
   return pairs;
 }
 
-std::string dated_name(const Song& song) { return song_name(song) + (song.year ? fmt::format(", {}", *song.year) : ""); }
+std::string dated_name(const Song& song) {
+  return song_name(song) + (song.year ? fmt::format(", {}", *song.year) : "");
+}
 
 }  // namespace
 
@@ -53,7 +56,8 @@ Table alike_passages(std::span<const Reading> readings, const PairSample& sample
     for (std::size_t p = 0; p < readings[a].portions.size(); ++p) {
       for (std::size_t q = 0; q < readings[b].portions.size(); ++q) {
         if (std::min(readings[a].portions[p].size(), readings[b].portions[q].size()) < kFewestBytes) continue;
-        const float value = similarity->between(static_cast<std::int32_t>(portions.songs[a] + p), static_cast<std::int32_t>(portions.songs[b] + q));
+        const float value = similarity->between(static_cast<std::int32_t>(portions.songs[a] + p),
+                                                static_cast<std::int32_t>(portions.songs[b] + q));
         if (value > passage.similarity) passage = {value, {a, b}, {p, q}};
       }
     }
@@ -66,7 +70,8 @@ Table alike_passages(std::span<const Reading> readings, const PairSample& sample
     shown.insert(songs.begin(), songs.end());
     const Reading& a = readings[songs[0]];
     const Reading& b = readings[songs[1]];
-    table.add_row({a.portions[places[0]], b.portions[places[1]], dated_name(*a.song), dated_name(*b.song), value, a.song->id, b.song->id});
+    table.add_row({a.portions[places[0]], b.portions[places[1]], dated_name(*a.song), dated_name(*b.song), value,
+                   a.song->id, b.song->id});
   }
   return table;
 }

@@ -35,7 +35,8 @@ void read_words(Reading& reading, std::string_view conllu) {
       }
       const bool is_nominal = is_telling && token.word_class != WordClass::verb;
       if (is_telling) phrases.add(token.lemma);
-      if (is_nominal && modifier != nullptr && modifier->lemma != token.lemma) phrases.add(modifier->word + " " + token.word);
+      if (is_nominal && modifier != nullptr && modifier->lemma != token.lemma)
+        phrases.add(modifier->word + " " + token.word);
       modifier = is_nominal ? &token : nullptr;
     }
   }
@@ -49,7 +50,8 @@ std::string theme_list(std::vector<std::pair<float, std::string_view>> ranked) {
   WordIndex used;
   for (const auto& [score, phrase] : ranked) {
     const auto words = split(phrase, ' ');
-    if (std::ranges::any_of(words, [&](std::string_view word) { return used.find(word) != WordIndex::kAbsent; })) continue;
+    if (std::ranges::any_of(words, [&](std::string_view word) { return used.find(word) != WordIndex::kAbsent; }))
+      continue;
     for (const std::string_view word : words) used.add(word);
     themes.emplace_back(phrase);
     if (themes.size() == kThemes) break;
@@ -78,7 +80,8 @@ std::vector<Reading> read_songs(const Corpus& corpus, const Groups& groups, cons
   const Labels unit = resampling_units(corpus).label;
   std::vector<Reading> readings;
   for (std::int32_t g = 0; g < std::ssize(groups.all); ++g) {
-    for (const std::int32_t song : groups.all[g].songs) readings.push_back({.song = &corpus[song], .group = g, .unit = unit[song]});
+    for (const std::int32_t song : groups.all[g].songs)
+      readings.push_back({.song = &corpus[song], .group = g, .unit = unit[song]});
   }
   const Column& conllu = corpus.column("conllu");
   parallel_runs(readings.size(), 16, [&](std::size_t begin, std::size_t end) {
@@ -102,7 +105,9 @@ void choose_themes(std::span<Reading> readings, const Matrix& song_vectors, Vect
     for (const std::int32_t phrase : text) ++songs_with[phrase];
   }
   // A pair of words must recur to be a phrase. Leaving out the others also spares most of the embedding.
-  const auto counts = [&](std::size_t id) { return songs_with[id] >= 3 || phrases.words[id].find(' ') == std::string_view::npos; };
+  const auto counts = [&](std::size_t id) {
+    return songs_with[id] >= 3 || phrases.words[id].find(' ') == std::string_view::npos;
+  };
   std::vector<std::string_view> texts;
   std::vector<std::size_t> place(songs_with.size());
   for (std::size_t id = 0; id < place.size(); ++id) {
@@ -112,9 +117,12 @@ void choose_themes(std::span<Reading> readings, const Matrix& song_vectors, Vect
   const std::vector<const float*> vectors = cache != nullptr ? cache->vectors(texts) : std::vector<const float*>();
   parallel_runs(readings.size(), 16, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      const std::vector<std::string_view> lemmas = cache == nullptr ? lines_of(readings[i].lemmas) : std::vector<std::string_view>();
+      const std::vector<std::string_view> lemmas =
+          cache == nullptr ? lines_of(readings[i].lemmas) : std::vector<std::string_view>();
       const auto score = [&](std::int32_t id) {
-        if (cache == nullptr) return static_cast<float>(std::ranges::count(lemmas, phrases.words[id])) * std::log(static_cast<float>(readings.size()) / static_cast<float>(songs_with[id]));
+        if (cache == nullptr)
+          return static_cast<float>(std::ranges::count(lemmas, phrases.words[id])) *
+                 std::log(static_cast<float>(readings.size()) / static_cast<float>(songs_with[id]));
         const std::span vector(vectors[place[id]], song_vectors.columns());
         return dot(vector, song_vectors.row(i)) / std::sqrt(dot(vector, vector) + 1e-30F);
       };

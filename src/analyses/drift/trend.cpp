@@ -44,9 +44,11 @@ TrendTest::TrendTest(const PairSample& sample, std::span<const Reading> readings
   std::vector<std::int32_t> order = indices(sample.size());
   // Ties must not fall in order of time.
   Random(0, "bands").shuffle(std::span(order));
-  std::ranges::stable_sort(order, {}, [&](std::int32_t i) { return readings[sample.songs()[i]].words_in_distinct_lines; });
+  std::ranges::stable_sort(order, {},
+                           [&](std::int32_t i) { return readings[sample.songs()[i]].words_in_distinct_lines; });
   bands_.resize(std::clamp<std::size_t>(order.size() / 20, 1, kMostBands));
-  for (std::size_t rank = 0; rank < order.size(); ++rank) bands_[rank * bands_.size() / order.size()].push_back(order[rank]);
+  for (std::size_t rank = 0; rank < order.size(); ++rank)
+    bands_[rank * bands_.size() / order.size()].push_back(order[rank]);
 }
 
 Slopes TrendTest::slopes(const Labels& group, std::span<const float> weights) const {
@@ -74,7 +76,8 @@ Slopes TrendTest::slopes(const Labels& group, std::span<const float> weights) co
       for (std::size_t m = 0; m < kMeasures; ++m) point.mean[m] += weights[i] * sums[m];
       pairs += weights[i] * partners;
     }
-    for (std::size_t m = 0; m < kMeasures; ++m) point.mean[kCombined] += (point.mean[m] /= pairs) / deviations_[m] / double{kMeasures};
+    for (std::size_t m = 0; m < kMeasures; ++m)
+      point.mean[kCombined] += (point.mean[m] /= pairs) / deviations_[m] / double{kMeasures};
     if (pairs > 0) points.push_back(point);
   }
   double total = 0;
@@ -106,16 +109,20 @@ std::array<Trend, kMeasures + 1> TrendTest::test(const Context& context) const {
   const std::vector<Slopes> free = permuted(one_band);
   const std::vector<Slopes> matched = permuted(bands_);
   const auto units = members_of(unit_);
-  const std::vector<Slopes> resampled = parallel_map(units.size() < kFewestUnits ? 0 : kResamples, [&](std::size_t draw) {
-    Random random(context.seed, "trend interval", draw);
-    std::vector<float> weights(group_.size());
-    for (const std::int32_t song : resample_units(units, random)) ++weights[song];
-    return slopes(group_, weights);
-  });
+  const std::vector<Slopes> resampled =
+      parallel_map(units.size() < kFewestUnits ? 0 : kResamples, [&](std::size_t draw) {
+        Random random(context.seed, "trend interval", draw);
+        std::vector<float> weights(group_.size());
+        for (const std::int32_t song : resample_units(units, random)) ++weights[song];
+        return slopes(group_, weights);
+      });
   for (std::size_t m = 0; m < trends.size(); ++m) {
-    trends[m] = {.slope = observed[m], .interval = central_interval(known_slopes(resampled, m)), .p_value = two_sided_p(observed[m], known_slopes(free, m))};
+    trends[m] = {.slope = observed[m],
+                 .interval = central_interval(known_slopes(resampled, m)),
+                 .p_value = two_sided_p(observed[m], known_slopes(free, m))};
     // A trend must stand out both among all songs and among those as long.
-    if (!matched.empty()) trends[m].p_value = std::max(trends[m].p_value, two_sided_p(observed[m], known_slopes(matched, m)));
+    if (!matched.empty())
+      trends[m].p_value = std::max(trends[m].p_value, two_sided_p(observed[m], known_slopes(matched, m)));
   }
   return trends;
 }

@@ -55,7 +55,8 @@ class Features {
     SparseRow row;
     for (const std::int32_t song : songs) {
       row.clear();
-      for (std::size_t b = 0, first = 0; b < blocks_.size(); first += weights_[b++].columns()) weights_[b].append(blocks_[b].row(song), first, row);
+      for (std::size_t b = 0, first = 0; b < blocks_.size(); first += weights_[b++].columns())
+        weights_[b].append(blocks_[b].row(song), first, row);
       features.add_row(row);
     }
     return features;
@@ -68,10 +69,12 @@ class Features {
 };
 
 /// Fills in the three models' opinions of one fold.
-void test_fold(std::span<const Sparse> blocks, const Labelled& labelled, std::int32_t fold, const Options& options, Random random, std::span<Opinions> opinions) {
+void test_fold(std::span<const Sparse> blocks, const Labelled& labelled, std::int32_t fold, const Options& options,
+               Random random, std::span<Opinions> opinions) {
   std::vector<std::int32_t> training;
   std::vector<std::int32_t> tested;
-  for (const std::int32_t i : indices(labelled.songs.size())) (labelled.fold[i] == fold ? tested : training).push_back(i);
+  for (const std::int32_t i : indices(labelled.songs.size()))
+    (labelled.fold[i] == fold ? tested : training).push_back(i);
   const Features features(blocks, training);
   Examples examples{features.of(training), gathered(labelled.classes, training)};
   if (opinions[0].balancing == "smote") examples = with_smote(std::move(examples), random);
@@ -90,11 +93,13 @@ void test_fold(std::span<const Sparse> blocks, const Labelled& labelled, std::in
 
 }  // namespace
 
-std::vector<Opinions> run_grid(const Corpus& corpus, const Labelled& labelled, const Options& options, const Context& context) {
+std::vector<Opinions> run_grid(const Corpus& corpus, const Labelled& labelled, const Options& options,
+                               const Context& context) {
   const std::size_t size = labelled.songs.size();
   const Column& genres = corpus.column("genres");
   std::vector<Sparse> blocks{
-      counts_of(index_words(size, [&](std::size_t i, const EmitWord& emit) { emit_lemmas(corpus[labelled.songs[i]], emit); })),
+      counts_of(index_words(
+          size, [&](std::size_t i, const EmitWord& emit) { emit_lemmas(corpus[labelled.songs[i]], emit); })),
       counts_of(index_words(size, [&](std::size_t i, const EmitWord& emit) {
         for (const std::string_view genre : split(corpus.cell(genres, labelled.songs[i]).text(), ';')) {
           if (!genre.empty()) emit(genre);
@@ -105,7 +110,8 @@ std::vector<Opinions> run_grid(const Corpus& corpus, const Labelled& labelled, c
   std::vector<Opinions> grid;
   for (const char* features : std::vector{"lyrics", "lyrics+genre"}) {
     for (const char* balancing : {"none", "smote"}) {
-      for (const char* model : kModels) grid.push_back({model, features, balancing, false, std::vector<double>(size), Classes(size)});
+      for (const char* model : kModels)
+        grid.push_back({model, features, balancing, false, std::vector<double>(size), Classes(size)});
     }
   }
   grid.resize(2 * kModels.size() * blocks.size());

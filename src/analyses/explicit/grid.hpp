@@ -15,7 +15,8 @@ struct Opinions {
 };
 
 /// The paper's three models, with and without SMOTE and, where songs have genres, with and without them.
-[[nodiscard]] std::vector<Opinions> run_grid(const Corpus& corpus, const Labelled& labelled, const Options& options, const Context& context);
+[[nodiscard]] std::vector<Opinions> run_grid(const Corpus& corpus, const Labelled& labelled, const Options& options,
+                                             const Context& context);
 
 /// The same, with every song that `matched` put above all that did not.
 [[nodiscard]] Opinions with_second_stage(Opinions opinions, const Classes& matched);

@@ -24,7 +24,8 @@ std::array<std::size_t, 2> groups_by_class(const Classes& classes, const Labels&
 }
 
 /// Songs joined by an artist or a family. Where covers chain too many artists together, a family goes with its first.
-Labels artist_groups(const Corpus& corpus, std::span<const std::int32_t> songs, const Labels& family, std::size_t folds) {
+Labels artist_groups(const Corpus& corpus, std::span<const std::int32_t> songs, const Labels& family,
+                     std::size_t folds) {
   DisjointSets sets(songs.size());
   for (const Labels& labels : {family, gathered(group_values(corpus.all(&Song::artist)).label, songs)}) {
     for (const auto& members : members_of(labels)) {
@@ -32,7 +33,8 @@ Labels artist_groups(const Corpus& corpus, std::span<const std::int32_t> songs, 
     }
   }
   Labels linked = numbered_by_size(sets.roots());
-  return group_sizes(linked)[0] * folds <= songs.size() ? linked : numbered_by_size(gathered(authors_of(corpus), songs));
+  return group_sizes(linked)[0] * folds <= songs.size() ? linked
+                                                        : numbered_by_size(gathered(authors_of(corpus), songs));
 }
 
 }  // namespace
@@ -61,20 +63,26 @@ Labelled labelled_songs(const Corpus& corpus, const Options& options, std::uint6
   if (std::min(clean, flagged) < kFewestOfAClass) {
     const std::string kind = options.english_only ? "English " : "";
     throw InputError(
-        clean + flagged == 0 ? fmt::format("no {}song has a label that says whether it is explicit", kind)
-                             : fmt::format("too few labels to learn from: it needs {0} explicit and {0} clean {1}songs, and has {2} and {3}", kFewestOfAClass, kind, flagged, clean),
-        withheld > 0 ? fmt::format("{} from Spotify, whose terms may forbid training; --spotify-labels uses them.", counted(withheld, "flag is", "flags are"))
+        clean + flagged == 0
+            ? fmt::format("no {}song has a label that says whether it is explicit", kind)
+            : fmt::format(
+                  "too few labels to learn from: it needs {0} explicit and {0} clean {1}songs, and has {2} and {3}",
+                  kFewestOfAClass, kind, flagged, clean),
+        withheld > 0 ? fmt::format("{} from Spotify, whose terms may forbid training; --spotify-labels uses them.",
+                                   counted(withheld, "flag is", "flags are"))
                      : "Import a column named explicit, or use verselens screen, which needs no labels.");
   }
   if (options.validation == "grouped") {
     Labels artists = artist_groups(corpus, labelled.songs, labelled.group, options.folds);
-    labelled.by_artist = std::ranges::min(groups_by_class(labelled.classes, artists)) >= static_cast<std::size_t>(options.folds) &&
-                         count_groups(artists) < count_groups(labelled.group);
+    labelled.by_artist =
+        std::ranges::min(groups_by_class(labelled.classes, artists)) >= static_cast<std::size_t>(options.folds) &&
+        count_groups(artists) < count_groups(labelled.group);
     if (labelled.by_artist) labelled.group = std::move(artists);
   }
   labelled.fold = stratified_folds(labelled.classes, labelled.group, options.folds, Random(seed, "folds"));
   labelled.tested = indices(labelled.songs.size());
-  if (options.validation == "holdout") std::erase_if(labelled.tested, [&](std::int32_t i) { return labelled.fold[i] != 0; });
+  if (options.validation == "holdout")
+    std::erase_if(labelled.tested, [&](std::int32_t i) { return labelled.fold[i] != 0; });
   return labelled;
 }
 

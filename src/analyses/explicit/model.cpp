@@ -17,7 +17,9 @@ constexpr std::size_t kSeverities = 3;
 
 void add_word(std::string_view word, SparseRow& row) {
   constexpr std::size_t kRun = 4;
-  const auto add = [&](std::uint64_t hash, float value) { row.push_back({static_cast<std::int32_t>(hash % kTextFeatures), value}); };
+  const auto add = [&](std::uint64_t hash, float value) {
+    row.push_back({static_cast<std::int32_t>(hash % kTextFeatures), value});
+  };
   add(quick_hash(word), 1);
   // The last four bytes, with a space at each end of the word.
   std::uint32_t run = ' ';
@@ -45,7 +47,8 @@ LinearModel model_in(const Matrix& row) {
 
 }  // namespace
 
-SongFeatures::SongFeatures(std::string_view lyrics, std::span<const Match> matches) : lexicon(kSeverities * (kCategories.size() + 2)) {
+SongFeatures::SongFeatures(std::string_view lyrics, std::span<const Match> matches)
+    : lexicon(kSeverities * (kCategories.size() + 2)) {
   const WordIndex words = distinct_words(lyrics);
   text.reserve(6 * words.size());
   for (std::size_t i = 0; i < words.size(); ++i) add_word(words[i], text);
@@ -69,7 +72,8 @@ SongFeatures::SongFeatures(std::string_view lyrics, std::span<const Match> match
 }
 
 double ScreeningModel::probability(const SongFeatures& song) const {
-  return logistic(dot(song.lexicon, combination.weights) + combination.weights.back() * text.score(song.text) + combination.bias);
+  return logistic(dot(song.lexicon, combination.weights) + combination.weights.back() * text.score(song.text) +
+                  combination.bias);
 }
 
 std::string ScreeningModel::telling_words(std::string_view lyrics) const {
@@ -80,7 +84,8 @@ std::string ScreeningModel::telling_words(std::string_view lyrics) const {
   for (std::size_t i = 0; i < words.size(); ++i) {
     row.clear();
     add_word(words[i], row);
-    if (const double score = dot(row, text.weights) * combination.weights.back(); score > 0) scored.emplace_back(-score, words[i]);
+    if (const double score = dot(row, text.weights) * combination.weights.back(); score > 0)
+      scored.emplace_back(-score, words[i]);
   }
   std::ranges::sort(scored);
   std::vector<std::string> best;
@@ -90,7 +95,8 @@ std::string ScreeningModel::telling_words(std::string_view lyrics) const {
 
 ScreeningModel ScreeningModel::load(const SavedResult& saved) {
   const Matrix thresholds = saved.array("thresholds");
-  return {model_in(saved.array("text_weights")), model_in(saved.array("combination_weights")), thresholds(0, 0), thresholds(0, 1)};
+  return {model_in(saved.array("text_weights")), model_in(saved.array("combination_weights")), thresholds(0, 0),
+          thresholds(0, 1)};
 }
 
 void ScreeningModel::save(Result& result) const {

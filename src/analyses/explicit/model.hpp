@@ -51,6 +51,7 @@ struct Trained {
   Classes predicted;
 };
 
-[[nodiscard]] Trained train_model(std::span<const SongFeatures> songs, const Classes& classes, const Labels& fold, const Context& context);
+[[nodiscard]] Trained train_model(std::span<const SongFeatures> songs, const Classes& classes, const Labels& fold,
+                                  const Context& context);
 
 }  // namespace vl::explicitness

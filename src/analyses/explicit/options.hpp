@@ -10,7 +10,7 @@ struct Options {
   bool english_only = false;
   int trees = 100;
   double recall = 0.95;
-  int most_songs = 20000;
+  int most_songs = 10000;
   bool spotify_labels = false;
 };
 

@@ -17,7 +17,8 @@ struct Reading {
   bool lexicon;
   bool text;
 };
-constexpr std::array<Reading, 3> kReadings{{{"lexicon", true, false}, {"lexicon+ngrams", true, true}, {"ngrams", false, true}}};
+constexpr std::array<Reading, 3> kReadings{
+    {{"lexicon", true, false}, {"lexicon+ngrams", true, true}, {"ngrams", false, true}}};
 
 /// An SVM on features scaled by their naive Bayes log ratios (Wang and Manning, 2012), folded into its weights.
 LinearModel train_text(const Sparse& text, const Classes& classes, std::span<const std::int32_t> rows, Random random) {
@@ -50,7 +51,8 @@ class Trainer {
     }
     Progress progress(context, "Training the default model", left_out.size());
     auto models = parallel_map(left_out.size(), [&](std::size_t i) {
-      LinearModel model = train_text(text, classes, rows_outside(left_out[i].first, left_out[i].second), Random(context.seed, "text", i));
+      LinearModel model = train_text(text, classes, rows_outside(left_out[i].first, left_out[i].second),
+                                     Random(context.seed, "text", i));
       progress.advance();
       return model;
     });
@@ -68,13 +70,17 @@ class Trainer {
       const Matrix features = stacked(unseen, reading);
       const std::vector<double> chances = gathered(cross_validated(features, unseen), rows);
       double loss = 0;
-      for (std::size_t i = 0; i < rows.size(); ++i) loss -= std::log(1e-12 + ((*classes_)[rows[i]] == 1 ? chances[i] : 1 - chances[i]));
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        loss -= std::log(1e-12 + ((*classes_)[rows[i]] == 1 ? chances[i] : 1 - chances[i]));
       if (loss >= least_loss) continue;
       least_loss = loss;
-      best = {{.text = text_models_.at({kNoFold, unseen}), .combination = train_logistic(rows_at(features, rows), gathered(*classes_, rows))}, reading.name};
+      best = {{.text = text_models_.at({kNoFold, unseen}),
+               .combination = train_logistic(rows_at(features, rows), gathered(*classes_, rows))},
+              reading.name};
       // With calibrated probabilities, F1 is highest when they are cut at half of it (Lipton et al., 2014).
       const auto curve = sweep(chances, gathered(*classes_, rows));
-      best.first.explicit_from = std::ranges::max(curve, {}, [](const CurvePoint& point) { return point.counts.f1(); }).counts.f1() / 2;
+      best.first.explicit_from =
+          std::ranges::max(curve, {}, [](const CurvePoint& point) { return point.counts.f1(); }).counts.f1() / 2;
     }
     return best;
   }
@@ -91,7 +97,9 @@ class Trainer {
     Matrix features(songs_.size(), songs_[0].lexicon.size() + 1);
     for (const std::int32_t i : rows_outside(unseen, unseen)) {
       if (reading.lexicon) std::ranges::copy(songs_[i].lexicon, &features(i, 0));
-      if (reading.text) features.row(i).back() = static_cast<float>(text_models_.at(std::minmax(unseen, (*fold_)[i])).score(songs_[i].text));
+      if (reading.text)
+        features.row(i).back() =
+            static_cast<float>(text_models_.at(std::minmax(unseen, (*fold_)[i])).score(songs_[i].text));
     }
     return features;
   }
@@ -119,13 +127,16 @@ class Trainer {
 
 }  // namespace
 
-Trained train_model(std::span<const SongFeatures> songs, const Classes& classes, const Labels& fold, const Context& context) {
+Trained train_model(std::span<const SongFeatures> songs, const Classes& classes, const Labels& fold,
+                    const Context& context) {
   const Trainer trainer(songs, classes, fold, context);
-  auto fits = parallel_map(trainer.folds() + 1, [&](std::size_t i) { return trainer.fit(static_cast<std::int32_t>(i) - 1); });
+  auto fits =
+      parallel_map(trainer.folds() + 1, [&](std::size_t i) { return trainer.fit(static_cast<std::int32_t>(i) - 1); });
   Trained trained{.model = std::move(fits[0].first), .reads = fits[0].second};
   for (std::size_t i = 0; i < songs.size(); ++i) {
     const ScreeningModel& model = fits[fold[i] + 1].first;
-    trained.predicted.push_back(trained.probabilities.emplace_back(model.probability(songs[i])) >= model.explicit_from ? 1 : 0);
+    trained.predicted.push_back(
+        trained.probabilities.emplace_back(model.probability(songs[i])) >= model.explicit_from ? 1 : 0);
   }
   return trained;
 }

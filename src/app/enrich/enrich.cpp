@@ -31,8 +31,9 @@ constexpr std::array<Kind, 3> kKinds{{{"lastfm", Role::genres, "genre", make_las
                                       {"lrclib", Role::lyrics, "lyrics", make_lrclib}}};
 
 const Column* duration_column(const Table& songs) {
-  static const std::set<std::string> names{"duration", "durationms", "durations", "durationsec", "durationseconds", "length", "lengthms",
-                                           "runtime", "trackduration", "trackdurationms", "tracklength", "durata", "duración"};
+  static const std::set<std::string> names{"duration",    "durationms", "durations", "durationsec",   "durationseconds",
+                                           "length",      "lengthms",   "runtime",   "trackduration", "trackdurationms",
+                                           "tracklength", "durata",     "duración"};
   for (const Column& column : songs.columns()) {
     std::string name = ascii_lower(column.name());
     std::erase_if(name, [](unsigned char byte) { return byte < 'a'; });
@@ -41,17 +42,20 @@ const Column* duration_column(const Table& songs) {
   return nullptr;
 }
 
-std::vector<std::pair<std::string, Track>> tracks_lacking(const Study& study, const Kind& kind, std::span<const std::string> conditions, bool refresh) {
+std::vector<std::pair<std::string, Track>> tracks_lacking(const Study& study, const Kind& kind,
+                                                          std::span<const std::string> conditions, bool refresh) {
   std::vector<std::pair<std::string, Track>> tracks;
   scan_parquet(study.corpus_folder() / "songs.parquet", [&](const Table& songs) {
     const Column* duration = duration_column(songs);
     const Column* source = songs.find(std::string(kind.column) + "_source");
     for (const std::int32_t row : rows_where(songs, conditions)) {
       const std::string_view status = songs["status"][row].text();
-      const bool lacks = kind.role == Role::lyrics ? status == "missing" : songs[kind.column][row].is_null() && status != "excluded";
+      const bool lacks =
+          kind.role == Role::lyrics ? status == "missing" : songs[kind.column][row].is_null() && status != "excluded";
       if (!lacks && !(refresh && source != nullptr && (*source)[row].text() == kind.name)) continue;
-      tracks.emplace_back(songs["id"][row].text(), Track{songs["title"][row].to_string(), songs["artist"][row].to_string(),
-                                                         duration == nullptr ? std::nullopt : parse_duration((*duration)[row].to_string())});
+      tracks.emplace_back(songs["id"][row].text(),
+                          Track{songs["title"][row].to_string(), songs["artist"][row].to_string(),
+                                duration == nullptr ? std::nullopt : parse_duration((*duration)[row].to_string())});
     }
   });
   return tracks;
@@ -59,7 +63,13 @@ std::vector<std::pair<std::string, Track>> tracks_lacking(const Study& study, co
 
 Answer answer_for(const Track& track, Service& service, const EnrichOptions& options, const ReplyCache& cache) {
   if (track.title.empty() || track.artist.empty()) return {"", "it has no title or no artist"};
-  const Digest question = Hasher().add(options.from).add(options.url).add(track.title).add(track.artist).add(fmt::to_string(track.seconds.value_or(0))).digest();
+  const Digest question = Hasher()
+                              .add(options.from)
+                              .add(options.url)
+                              .add(track.title)
+                              .add(track.artist)
+                              .add(fmt::to_string(track.seconds.value_or(0)))
+                              .digest();
   if (const auto known = options.refresh ? std::nullopt : cache.find(question))
     return {known->substr(known->find('\n') + 1), known->substr(0, known->find('\n'))};
   try {
@@ -67,7 +77,8 @@ Answer answer_for(const Track& track, Service& service, const EnrichOptions& opt
     cache.store(question, answer.note + "\n" + answer.value);
     return answer;
   } catch (const nlohmann::json::exception&) {
-    throw Error(fmt::format("the reply of {} is not in the form that it documents", options.from), "Check --url, or run this again later.");
+    throw Error(fmt::format("the reply of {} is not in the form that it documents", options.from),
+                "Check --url, or run this again later.");
   }
 }
 
@@ -80,7 +91,9 @@ void keep(Study& study, const Table& fetched, const std::string& service, const 
     const auto held = study.lock();
     const Table earlier = read_enriched(study.enriched_file());
     std::vector<std::int32_t> rows = indices(earlier.rows());
-    std::erase_if(rows, [&](std::int32_t row) { return earlier["source"][row].text() == service && ids.contains(earlier["id"][row].text()); });
+    std::erase_if(rows, [&](std::int32_t row) {
+      return earlier["source"][row].text() == service && ids.contains(earlier["id"][row].text());
+    });
     Table all = earlier.with_rows(rows);
     all.append(fetched, indices(fetched.rows()));
     replace_parquet(study.enriched_file(), all);
@@ -91,13 +104,16 @@ void keep(Study& study, const Table& fetched, const std::string& service, const 
 }  // namespace
 
 void describe(Fields& fields, EnrichOptions& options) {
-  fields.add("from", options.from, "Genres from Last.fm, explicit flags from Spotify, or lyrics from LRCLIB.").one_of({"lastfm", "spotify", "lrclib"});
-  fields.add("url", options.url, "A mirror or proxy to ask in place of the service. It is sent the key.").placeholder("URL");
+  fields.add("from", options.from, "Genres from Last.fm, explicit flags from Spotify, or lyrics from LRCLIB.")
+      .one_of({"lastfm", "spotify", "lrclib"});
+  fields.add("url", options.url, "A mirror or proxy to ask in place of the service. It is sent the key.")
+      .placeholder("URL");
   fields.add("pause", options.pause, "Seconds between calls.").at_least(0).at_most(60);
   fields.add("refresh", options.refresh, "Asks again about songs that were asked about before.");
 }
 
-std::string enrich(Study& study, EnrichOptions options, std::span<const std::string> conditions, const Context& context) {
+std::string enrich(Study& study, EnrichOptions options, std::span<const std::string> conditions,
+                   const Context& context) {
   const auto* const kind = std::ranges::find(kKinds, options.from, &Kind::name);
   if (kind == kKinds.end()) throw InputError("the option --from is missing", "Add --from lastfm, spotify or lrclib.");
   if (!options.url.empty()) options.url = base_url(options.url, "--url");
@@ -120,8 +136,10 @@ std::string enrich(Study& study, EnrichOptions options, std::span<const std::str
     throw;
   }
   keep(study, fetched, kind->name, context);
-  if (tracks.empty()) return fmt::format("No song lacks its {}.\n", kind->role == Role::is_explicit ? "explicit flag" : kind->column);
-  std::string summary = fmt::format("Filled in {} for {} of {}. The table enriched has each answer.\n", kind->column, with_commas(found), counted(tracks.size(), "song"));
+  if (tracks.empty())
+    return fmt::format("No song lacks its {}.\n", kind->role == Role::is_explicit ? "explicit flag" : kind->column);
+  std::string summary = fmt::format("Filled in {} for {} of {}. The table enriched has each answer.\n", kind->column,
+                                    with_commas(found), counted(tracks.size(), "song"));
   for (const auto& [note, count] : misses) summary += fmt::format("  - {}: {}\n", counted(count, "song"), note);
   return summary;
 }

@@ -20,6 +20,7 @@ void describe(Fields& fields, EnrichOptions& options);
 
 /// Asks the service about each song that lacks what it knows, and returns a summary. If it stops early, what it has
 /// fetched is kept before the error is thrown.
-std::string enrich(Study& study, EnrichOptions options, std::span<const std::string> conditions, const Context& context);
+std::string enrich(Study& study, EnrichOptions options, std::span<const std::string> conditions,
+                   const Context& context);
 
 }  // namespace vl

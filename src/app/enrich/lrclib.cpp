@@ -21,18 +21,22 @@ std::string lyrics_for(const Track& track, const json& record) {
 
 class Lrclib final : public Service {
  public:
-  explicit Lrclib(const EnrichOptions& options) : Service("LRCLIB", options), url_(options.url.empty() ? "https://lrclib.net" : options.url) {}
+  explicit Lrclib(const EnrichOptions& options)
+      : Service("LRCLIB", options), url_(options.url.empty() ? "https://lrclib.net" : options.url) {}
 
   Answer ask(const Track& track) override {
     const std::string seconds = track.seconds ? std::to_string(std::lround(*track.seconds)) : "";
     const std::string note = track.seconds ? "" : "no duration to check it by";
-    const json record = get("/api/get?" + url_query({{"track_name", track.title}, {"artist_name", track.artist}, {"duration", seconds}}));
+    const json record = get(
+        "/api/get?" + url_query({{"track_name", track.title}, {"artist_name", track.artist}, {"duration", seconds}}));
     if (std::string lyrics = lyrics_for(track, record); !lyrics.empty()) return {lyrics, note};
-    const json others = get("/api/search?" + url_query({{"track_name", bare_title(track.title)}, {"artist_name", lead_artist(track.artist)}}));
+    const json others = get("/api/search?" + url_query({{"track_name", bare_title(track.title)},
+                                                        {"artist_name", lead_artist(track.artist)}}));
     for (const json& other : others) {
       if (std::string lyrics = lyrics_for(track, other); !lyrics.empty()) return {lyrics, note};
     }
-    return {"", record.empty() && others.empty() ? "not found" : "nothing with lyrics matches its title, artist and duration"};
+    return {"", record.empty() && others.empty() ? "not found"
+                                                 : "nothing with lyrics matches its title, artist and duration"};
   }
 
  private:

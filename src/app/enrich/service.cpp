@@ -26,19 +26,24 @@ nlohmann::json Service::body_of(const HttpResponse& response) const {
   if (response.status == 429) {
     const std::string wait = response.header("retry-after");
     throw Error(fmt::format("{} allows no more calls for now", name_),
-                fmt::format("Run this again {}; it goes on where it stopped.", parse_number<int>(wait) ? "in " + wait + " seconds" : "later"));
+                fmt::format("Run this again {}; it goes on where it stopped.",
+                            parse_number<int>(wait) ? "in " + wait + " seconds" : "later"));
   }
-  if (response.status == 401 || response.status == 403) throw InputError(fmt::format("{} refused the key", name_), "Check it, and that its account is in order.");
+  if (response.status == 401 || response.status == 403)
+    throw InputError(fmt::format("{} refused the key", name_), "Check it, and that its account is in order.");
   auto body = nlohmann::json::parse(response.body, nullptr, false);
   if (!response.ok() || body.is_discarded())
-    throw Error(fmt::format("{} answered with {}", name_, response.ok() ? "something other than JSON" : fmt::format("the status {}", response.status)),
-                "Run this again later; it goes on where it stopped.");
+    throw Error(
+        fmt::format("{} answered with {}", name_,
+                    response.ok() ? "something other than JSON" : fmt::format("the status {}", response.status)),
+        "Run this again later; it goes on where it stopped.");
   return body;
 }
 
 std::string Service::secret(const char* variable) const {
   std::string value(trim(environment_variable(variable)));
-  if (value.empty()) throw InputError(fmt::format("{} needs a key", name_), fmt::format("Set the environment variable {}.", variable));
+  if (value.empty())
+    throw InputError(fmt::format("{} needs a key", name_), fmt::format("Set the environment variable {}.", variable));
   return value;
 }
 

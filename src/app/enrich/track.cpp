@@ -23,7 +23,9 @@ std::string comparable(const std::string& name) {
   return key.empty() ? folded(name) : key;
 }
 
-std::string comparable_artist(const std::string& name) { return comparable(ascii_lower(name).starts_with("the ") ? name.substr(4) : name); }
+std::string comparable_artist(const std::string& name) {
+  return comparable(ascii_lower(name).starts_with("the ") ? name.substr(4) : name);
+}
 
 }  // namespace
 
@@ -45,7 +47,8 @@ std::string lead_artist(const std::string& credit) {
 }
 
 std::string bare_title(std::string title) {
-  static const RE2 extras(R"((?i) [(\[](?:feat\.?|ft\.?|featuring|with) [^)\]]*[)\]]| (?:feat|ft)\. [^(\[-]*| (?:- |[(\[])(?:\d{4} )?remaster(?:ed)?(?: \d{4})?(?: version)?[)\]]?)");
+  static const RE2 extras(
+      R"((?i) [(\[](?:feat\.?|ft\.?|featuring|with) [^)\]]*[)\]]| (?:feat|ft)\. [^(\[-]*| (?:- |[(\[])(?:\d{4} )?remaster(?:ed)?(?: \d{4})?(?: version)?[)\]]?)");
   RE2::GlobalReplace(&title, extras, "");
   return title;
 }

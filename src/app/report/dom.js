@@ -58,7 +58,11 @@ function note(text) {
  */
 function openPanel(title, children) {
   const panel = element("dialog", { ariaLabel: title, onclose: () => panel.remove() });
-  panel.append(button("Close", () => panel.close(), "save"), element("h3", {}, [title]), ...children);
+  panel.append(
+    button("Close", () => panel.close(), "save"),
+    element("h3", {}, [title]),
+    ...children,
+  );
   document.body.append(panel);
   panel.showModal();
   return panel;

@@ -17,7 +17,13 @@ function asVectors(traces) {
 function themed(layout) {
   if (getComputedStyle(document.documentElement).getPropertyValue("--is-dark").trim() !== "1") return layout;
   /** @type {Record<string, string>} */
-  const dark = { "#fff": "#1f2329", "#22252a": "#e4e6ea", "#e9e9e6": "#343a42", "#555": "#aab0b8", "rgba(255,255,255,0.8)": "rgba(31,35,41,0.8)" };
+  const dark = {
+    "#fff": "#1f2329",
+    "#22252a": "#e4e6ea",
+    "#e9e9e6": "#343a42",
+    "#555": "#aab0b8",
+    "rgba(255,255,255,0.8)": "rgba(31,35,41,0.8)",
+  };
   return JSON.parse(JSON.stringify(layout), (key, value) => (key.endsWith("color") && dark[value]) || value);
 }
 
@@ -29,7 +35,11 @@ function themed(layout) {
 async function saveAsSvg(canvas, layout, name) {
   const size = { width: canvas.clientWidth, height: canvas.clientHeight };
   const figure = { data: asVectors(canvas.data), layout };
-  download(`${name}.svg`, "image/svg+xml", await plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size }));
+  download(
+    `${name}.svg`,
+    "image/svg+xml",
+    await plotly.toImage(figure, { format: "svg", imageDataOnly: true, ...size }),
+  );
 }
 
 /**
@@ -40,13 +50,21 @@ async function saveAsSvg(canvas, layout, name) {
  */
 async function openCell({ names, pairs }, cell, host) {
   /** @type {number[][]} */
-  const [rows, columns] = cell.map((group) => pairs.group.flatMap((/** @type {number} */ g, /** @type {number} */ i) => (g === group ? [i] : [])));
+  const [rows, columns] = cell.map((group) =>
+    pairs.group.flatMap((/** @type {number} */ g, /** @type {number} */ i) => (g === group ? [i] : [])),
+  );
   const value = (/** @type {number} */ a, /** @type {number} */ b) => {
     const at = Math.max(a, b) * (Math.max(a, b) - 1) + 2 * Math.min(a, b);
     return a === b ? null : pairs.low + pairs.step * Number(pairs.digits.slice(at, at + 2));
   };
   const title = (/** @type {number} */ song) => escapedForPlotly(pairs.songs[song][0].slice(0, 28));
-  const axis = (/** @type {number[]} */ songs) => ({ tickvals: songs.map((_, i) => i), ticktext: songs.map(title), automargin: true, showgrid: false, zeroline: false });
+  const axis = (/** @type {number[]} */ songs) => ({
+    tickvals: songs.map((_, i) => i),
+    ticktext: songs.map(title),
+    automargin: true,
+    showgrid: false,
+    zeroline: false,
+  });
   const canvas = element("div");
   const groups = [...new Set(cell)].map((group) => names[group]);
   const lists = groups.map((group) => button(`All songs of ${group}`, () => openRows(pairs.table, { group }, host)));
@@ -61,9 +79,21 @@ async function openCell({ names, pairs }, cell, host) {
     text: rows.map((a) => columns.map((b) => `${title(a)}<br>${title(b)}`)),
     hovertemplate: "%{text}<br>%{z:.2f}<extra></extra>",
     hoverongaps: false,
-    colorscale: [[0, "#fdf6e3"], [0.5, "#ee9a4d"], [1, "#7a1630"]],
+    colorscale: [
+      [0, "#fdf6e3"],
+      [0.5, "#ee9a4d"],
+      [1, "#7a1630"],
+    ],
   };
-  const layout = { xaxis: axis(columns), yaxis: axis(rows), height: 520, margin: { t: 10 }, paper_bgcolor: "#fff", plot_bgcolor: "#fff", font: { color: "#22252a" } };
+  const layout = {
+    xaxis: axis(columns),
+    yaxis: axis(rows),
+    height: 520,
+    margin: { t: 10 },
+    paper_bgcolor: "#fff",
+    plot_bgcolor: "#fff",
+    font: { color: "#22252a" },
+  };
   const drawn = await plotly.newPlot(canvas, [trace], themed(layout), { ...PLOT_CONFIG, displayModeBar: false });
   drawn.on("plotly_click", (/** @type {any} */ { points: [point] }) => {
     for (const song of [columns[point.x], rows[point.y]]) host.openSong?.(pairs.songs[song][2], []);
@@ -108,7 +138,10 @@ async function drawFigures(figures, host, placed) {
     const isMap = meta?.kind === "map";
     const shown = { data: hasWebGl ? plot.data : asVectors(plot.data), layout: themed(plot.layout) };
     if (isMap && canvas.clientWidth < 700) shown.layout.showlegend = false;
-    const drawn = await plotly.newPlot(canvas, shown.data, shown.layout, { ...PLOT_CONFIG, displayModeBar: isMap && "hover" });
+    const drawn = await plotly.newPlot(canvas, shown.data, shown.layout, {
+      ...PLOT_CONFIG,
+      displayModeBar: isMap && "hover",
+    });
     drawn.on("plotly_click", (/** @type {any} */ event) => openPoint(event.points[0], meta, host));
     if (isMap) {
       makeSearchable(canvas, shown, starred);

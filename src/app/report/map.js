@@ -49,9 +49,7 @@ function highlight(name, points, color, symbol) {
 function placedPoints(placed) {
   if (!placed) return [];
   /** @type {Record<string, any[]>} */
-  const { x, y, title } = Object.fromEntries(
-    placed.columns.map((c) => [c.name, c.values]),
-  );
+  const { x, y, title } = Object.fromEntries(placed.columns.map((c) => [c.name, c.values]));
   return x.flatMap((_, row) => {
     const name = title[row] ?? `row ${row + 1}`;
     return x[row] === null ? [] : [{ x: x[row], y: y[row], title: name, text: escapedForPlotly(name), artist: "" }];
@@ -115,4 +113,3 @@ function makeSearchable(canvas, plot, placed) {
   canvas.before(element("div", { className: "controls" }, [songBox, artistBox, list, status]));
   if (placed.length) update();
 }
-

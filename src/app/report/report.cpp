@@ -18,8 +18,9 @@ extern const std::string_view plotly_js, dom_js, tables_js, figures_js, map_js, 
 
 namespace {
 
-/// Keeps the file small enough to send.
+// These keep the file small enough to send. A large corpus's maps take much of the room.
 constexpr std::size_t kMostRows = 20000;
+constexpr std::size_t kMostRowsOfLargeCorpus = 3000;
 
 std::string html(std::string_view text) {
   return replace_all(replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;"), "\"",
@@ -37,9 +38,11 @@ std::string each_as(std::string_view tag, std::span<const std::string> texts) {
   return out;
 }
 
-std::string table_block(const TableSpec& spec, const Table& table, bool open) {
+std::string table_block(const TableSpec& spec, const Table& table, bool open, std::size_t most_rows = kMostRows) {
   if (table.rows() == 0) return "";
-  return fmt::format("<details class=\"table\" data-name=\"{}\"{}>{}</details>\n", spec.name, open ? " open" : "", data_block(table_json(spec, table.with_rows(indices(std::min(table.rows(), kMostRows))), table.rows())));
+  return fmt::format(
+      "<details class=\"table\" data-name=\"{}\"{}>{}</details>\n", spec.name, open ? " open" : "",
+      data_block(table_json(spec, table.with_rows(indices(std::min(table.rows(), most_rows))), table.rows())));
 }
 
 std::string settings_table(const std::map<std::string, std::string>& settings, const std::string& prefix = "") {
@@ -83,8 +86,11 @@ void add_result(Analysis& analysis, const SavedResult& saved, const std::string&
   }
   section += "</div>\n";
   for (const TableSpec& spec : info.tables) {
-    if (!spec.in_report || std::ranges::count(manifest.tables, spec.name) == 0 || (spec.quotes_lyrics && !parts.may_quote)) continue;
-    section += table_block(spec, saved.table(spec.name), &spec == info.tables.data());
+    if (!spec.in_report || std::ranges::count(manifest.tables, spec.name) == 0 ||
+        (spec.quotes_lyrics && !parts.may_quote))
+      continue;
+    section += table_block(spec, saved.table(spec.name), &spec == info.tables.data(),
+                           manifest.songs > kMostRows ? kMostRowsOfLargeCorpus : kMostRows);
     if (spec.quotes_lyrics) parts.quoting.push_back(spec.name);
   }
   (info.is_descriptive ? parts.descriptions : parts.sections) += section + more_tables + "</section>\n";
@@ -130,7 +136,9 @@ std::string render_report(const Study& study, const RunOptions& options, const R
   const std::string& run = options.run;
   const auto held = study.lock();
   const CorpusManifest corpus = read_corpus_manifest(study.corpus_folder());
-  Parts parts{.placed = table_block({.name = "placed", .help = "New songs, starred on the map."}, contents.placed, true), .may_quote = contents.quotes_lyrics};
+  Parts parts{
+      .placed = table_block({.name = "placed", .help = "New songs, starred on the map."}, contents.placed, true),
+      .may_quote = contents.quotes_lyrics};
   for (const auto& analysis : all_analyses()) {
     const AnalysisInfo& info = analysis->info();
     const auto saved = SavedResult::find(study.result_folder(run, info.name));
@@ -166,16 +174,21 @@ std::string render_report(const Study& study, const RunOptions& options, const R
 )",
       fmt::arg("title", html(run.empty() ? folder : folder + ", " + run)), fmt::arg("css", embedded::report_css),
       fmt::arg("rights", parts.quoting.empty() ? "This report holds titles, artists and single words, but no lyrics."
-   : fmt::format("This report quotes lyrics (in {}). For one that does not, run <code>verselens report --share</code>.", join(parts.quoting, ", "))),
+                                               : fmt::format("This report quotes lyrics (in {}). For one that does "
+                                                             "not, run <code>verselens report --share</code>.",
+                                                             join(parts.quoting, ", "))),
       fmt::arg("summary", html(corpus.summary())), fmt::arg("contents", parts.contents),
       fmt::arg("findings", parts.findings), fmt::arg("placed", parts.placed), fmt::arg("sections", parts.sections),
       fmt::arg("descriptions", parts.descriptions),
       fmt::arg("inputs",
                html(inputs_sentence(corpus)) + (options.show_slurs ? "" : " Slurs are masked throughout this report.")),
-      fmt::arg("methods", parts.methods), fmt::arg("plotly", embedded::plotly_js), fmt::arg("viewer", viewer_script()), fmt::arg("page", embedded::report_js));
+      fmt::arg("methods", parts.methods), fmt::arg("plotly", embedded::plotly_js), fmt::arg("viewer", viewer_script()),
+      fmt::arg("page", embedded::report_js));
 }
 
-std::string viewer_script() { return fmt::format("{}{}{}{}", embedded::dom_js, embedded::tables_js, embedded::map_js, embedded::figures_js); }
+std::string viewer_script() {
+  return fmt::format("{}{}{}{}", embedded::dom_js, embedded::tables_js, embedded::map_js, embedded::figures_js);
+}
 
 Path report_file(const Study& study, const std::string& run) { return study.run_folder(run) / "report.html"; }
 

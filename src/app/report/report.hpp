@@ -15,7 +15,8 @@ struct ReportContents {
 };
 
 /// One HTML file that needs nothing else, from a run's saved results.
-[[nodiscard]] std::string render_report(const Study& study, const RunOptions& options, const ReportContents& contents = {});
+[[nodiscard]] std::string render_report(const Study& study, const RunOptions& options,
+                                        const ReportContents& contents = {});
 
 /// The JavaScript that draws tables and figures, here and in the web app.
 [[nodiscard]] std::string viewer_script();

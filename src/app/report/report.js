@@ -22,7 +22,8 @@ const reportHost = {
     /** @type {TableData} */
     const table = dataOf(holderOf(name));
     const keyed = table.columns.filter((column) => column.name in keys);
-    const agrees = (/** @type {number} */ row) => keyed.every(({ name, values }) => String(values[row]).toLowerCase() === String(keys[name]).toLowerCase());
+    const agrees = (/** @type {number} */ row) =>
+      keyed.every(({ name, values }) => String(values[row]).toLowerCase() === String(keys[name]).toLowerCase());
     const rows = [...table.columns[0].values.keys()].filter(agrees);
     const columns = table.columns.map(({ name, values }) => ({ name, values: rows.map((row) => values[row]) }));
     return { ...table, columns, rows: table.rows > table.columns[0].values.length ? Number.NaN : rows.length };

@@ -14,7 +14,8 @@
 namespace vl {
 namespace {
 
-constexpr std::string_view kReadme = R"(Made with verselens )" VERSELENS_VERSION R"(. It holds titles, artists and single words, but no lyrics.
+constexpr std::string_view kReadme =
+    R"(Made with verselens )" VERSELENS_VERSION R"(. It holds titles, artists and single words, but no lyrics.
 
 report.html    The report.
 songs.parquet  The songs. lyrics_digest is the 128-bit XXH3 of the cleaned text, by which a copy can be checked.
@@ -24,7 +25,8 @@ NAME.toml      Its settings. With the same songs in a study, repeat it by: verse
 
 /// The user's own columns stay out, since they may hold anything.
 void write_songs(const Study& study, const Path& file) {
-  const std::vector<std::string> kept{"id", "title", "artist", "year", "genre", "genres", "language", "explicit", "status", "family"};
+  const std::vector<std::string> kept{"id",     "title",    "artist",   "year",   "genre",
+                                      "genres", "language", "explicit", "status", "family"};
   std::optional<ParquetWriter> writer;
   scan_parquet(study.corpus_folder() / "songs.parquet", [&](const Table& songs) {
     Table table = songs.with_columns(kept);
@@ -44,9 +46,12 @@ std::string settings_of(Analysis& analysis, const ResultManifest& manifest) {
     append_json_string(out, value);
     return out;
   };
-  const auto set = [&](const std::string& name, const std::string& value) { text += value.empty() ? "" : name + " = " + quoted(value) + "\n"; };
+  const auto set = [&](const std::string& name, const std::string& value) {
+    text += value.empty() ? "" : name + " = " + quoted(value) + "\n";
+  };
   for (const char* name : {"seed", "as_published"}) set(name, manifest.options.at(name));
-  if (const std::string& where = manifest.options.at("where"); !where.empty()) text += "where = [" + replace_all(quoted(where), " and ", "\", \"") + "]\n";
+  if (const std::string& where = manifest.options.at("where"); !where.empty())
+    text += "where = [" + replace_all(quoted(where), " and ", "\", \"") + "]\n";
   if (const auto& model = manifest.model; !model.empty()) {
     set("model", model.at("revision").empty() ? model.at("name") : model.at("source"));
     for (const char* name : {"precision", "prefix"}) set(name, model.at(name));

@@ -67,7 +67,12 @@ async function openRows(name, keys, host) {
 function actionOf(table, name, host) {
   const byName = new Map(table.columns.map((column) => [column.name, column.values]));
   if (host && table.leads_to && host.has(table.leads_to) && [table.keys.at(-1), "label"].includes(name)) {
-    return (row) => openRows(table.leads_to, Object.fromEntries(table.keys.map((key) => [key, byName.get(key)?.[row] ?? null])), host);
+    return (row) =>
+      openRows(
+        table.leads_to,
+        Object.fromEntries(table.keys.map((key) => [key, byName.get(key)?.[row] ?? null])),
+        host,
+      );
   }
   const side = name.match(/_[ab]$/)?.[0] ?? "";
   const ids = byName.get(`id${side}`);
@@ -115,7 +120,9 @@ function tableView(table, host) {
     const cellsOf = (/** @type {number} */ row) =>
       columns.map((column, index) => {
         const [text, action] = [shownValue(column.values[row]), actions[index]];
-        return element("td", { className: styles[index] }, [action && text ? button(text, () => action(row), "link") : text]);
+        return element("td", { className: styles[index] }, [
+          action && text ? button(text, () => action(row), "link") : text,
+        ]);
       });
     body.replaceChildren(...page.map((row) => element("tr", {}, cellsOf(row))));
     first = from;
@@ -142,9 +149,15 @@ function tableView(table, host) {
   show(0);
   return [
     element("div", { className: "controls" }, [...(host ? [button("Download CSV", save)] : []), ...paging]),
-    element("div", { className: "scroll" }, [element("table", {}, [element("thead", {}, [element("tr", {}, headings)]), body])]),
+    element("div", { className: "scroll" }, [
+      element("table", {}, [element("thead", {}, [element("tr", {}, headings)]), body]),
+    ]),
     ...(isCut ? [note(cut)] : []),
-    element("p", { className: "note" }, table.glossary.flatMap(([name, help]) => [element("b", {}, [name]), `: ${help} `])),
+    element(
+      "p",
+      { className: "note" },
+      table.glossary.flatMap(([name, help]) => [element("b", {}, [name]), `: ${help} `]),
+    ),
   ];
 }
 

@@ -42,20 +42,26 @@ std::vector<Place> places_of(const ScreenedSong& song, std::span<const Match> ma
 
 /// The line, or the words around the match where a whole song is one line.
 std::string_view surroundings(const Place& place) {
-  const std::size_t from = place.offset() > kContextBytes ? place.line.rfind(' ', place.offset() - kContextBytes) + 1 : 0;
-  return place.line.substr(from, place.line.find(' ', place.offset() + place.match->found.size() + kContextBytes) - from);
+  const std::size_t from =
+      place.offset() > kContextBytes ? place.line.rfind(' ', place.offset() - kContextBytes) + 1 : 0;
+  return place.line.substr(from,
+                           place.line.find(' ', place.offset() + place.match->found.size() + kContextBytes) - from);
 }
 
 std::string evidence_of(std::vector<Place> places, const std::string& remark) {
-  std::ranges::stable_sort(places, std::greater(), [](const Place& place) { return std::pair(place.verdict, place.match->term->severity); });
+  std::ranges::stable_sort(places, std::greater(),
+                           [](const Place& place) { return std::pair(place.verdict, place.match->term->severity); });
   std::vector<std::string> parts;
   if (!remark.empty()) parts.push_back(remark);
   for (const Place& place : std::span(places).first(std::min(kMostQuoted, places.size()))) {
     const Term& term = *place.match->term;
     const auto hundredths = std::lround(100 * std::max(0.0, place.time.value_or(0)));
-    const std::string time = place.time ? fmt::format(" at {:02}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100) : "";
-    parts.push_back(fmt::format("“{}” ({}, {}) in line {}{}, characters {}-{}: {}", place.match->found, term.category, severity_name(term.severity),
-                                place.number, time, place.start() + 1, place.end(), surroundings(place)));
+    const std::string time =
+        place.time ? fmt::format(" at {:02}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+                   : "";
+    parts.push_back(fmt::format("“{}” ({}, {}) in line {}{}, characters {}-{}: {}", place.match->found, term.category,
+                                severity_name(term.severity), place.number, time, place.start() + 1, place.end(),
+                                surroundings(place)));
   }
   if (places.size() > kMostQuoted) parts.push_back(fmt::format("and {} more", places.size() - kMostQuoted));
   return join(parts, " | ");
@@ -64,24 +70,35 @@ std::string evidence_of(std::vector<Place> places, const std::string& remark) {
 void add_matches(const ScreenedSong& song, std::span<const Place> places, Table& table) {
   for (const Place& place : places) {
     const Term& term = *place.match->term;
-    table.add_row({song.id, song.title, song.artist, place.number, place.start(), place.end(), place.time, place.match->found, term.category,
-                   severity_name(term.severity), verdict_name(place.verdict), place.line});
+    table.add_row({song.id, song.title, song.artist, place.number, place.start(), place.end(), place.time,
+                   place.match->found, term.category, severity_name(term.severity), verdict_name(place.verdict),
+                   place.line});
   }
 }
 
 }  // namespace
 
 void describe(Fields& fields, ScreenOptions& options) {
-  fields.add("study", options.study, "Uses its trained model, if it has one, and its decisions. Without inputs, screens its songs.").placeholder("STUDY");
+  fields
+      .add("study", options.study,
+           "Uses its trained model, if it has one, and its decisions. Without inputs, screens its songs.")
+      .placeholder("STUDY");
   fields.add("policy", options.policy, "What to block, review, pass, add and allow.").placeholder("FILE.toml");
   fields.add("lexicon_only", options.lexicon_only, "Leaves the study's model out.");
   fields.add("matches", options.matches, "Lists every match with its place, in place of the verdicts.");
-  fields.add("part", options.part, "Screens only this share of the study's songs, for a job array. The parts follow one another.").placeholder("N/OF");
+  fields
+      .add("part", options.part,
+           "Screens only this share of the study's songs, for a job array. The parts follow one another.")
+      .placeholder("N/OF");
 }
 
 const Schema& verdicts_schema() {
   using enum Type;
-  static const Schema schema{{"id"}, {"source", text, "The file or, for fetched lyrics, the service."}, {"title"}, {"artist"},
+  static const Schema schema{
+      {"id"},
+      {"source", text, "The file or, for fetched lyrics, the service."},
+      {"title"},
+      {"artist"},
       {"verdict", text, "clean, review, explicit or no_lyrics."},
       {"probability", real, "The model's. Without one, a score from the terms' severities, which is not calibrated."},
       {"decided_by", text, "moderator, policy, model, language or spotify."},
@@ -91,9 +108,18 @@ const Schema& verdicts_schema() {
 
 const Schema& matches_schema() {
   using enum Type;
-  static const Schema schema{{"id"}, {"title"}, {"artist"}, {"line_number", integer, "From 1, among the sung lines."},
-      {"start", integer, "Characters of the line before the match."}, {"end", integer, ""}, {"time", real, "Of the line, in seconds."},
-      {"match"}, {"category"}, {"severity"}, {"verdict", text, "What the policy makes of it."}, {"line"}};
+  static const Schema schema{{"id"},
+                             {"title"},
+                             {"artist"},
+                             {"line_number", integer, "From 1, among the sung lines."},
+                             {"start", integer, "Characters of the line before the match."},
+                             {"end", integer, ""},
+                             {"time", real, "Of the line, in seconds."},
+                             {"match"},
+                             {"category"},
+                             {"severity"},
+                             {"verdict", text, "What the policy makes of it."},
+                             {"line"}};
   return schema;
 }
 
@@ -110,8 +136,8 @@ Table Screening::of(std::span<const ScreenedSong> songs) {
         add_matches(song, places, table);
         continue;
       }
-      table.add_row({song.id, song.source, song.title, song.artist, verdict_name(judgement.verdict), judgement.probability, judgement.decided_by,
-                     evidence_of(std::move(places), judgement.remark)});
+      table.add_row({song.id, song.source, song.title, song.artist, verdict_name(judgement.verdict),
+                     judgement.probability, judgement.decided_by, evidence_of(std::move(places), judgement.remark)});
     }
   });
   Table all(schema);
@@ -122,7 +148,8 @@ Table Screening::of(std::span<const ScreenedSong> songs) {
 Table lexicon_table(const Policy& policy) {
   Table table({{"term"}, {"language"}, {"category"}, {"severity"}, {"verdict"}});
   for (const Term& term : policy.lexicon().terms())
-    table.add_row({term.text, term.language, term.category, severity_name(term.severity), verdict_name(policy.verdict_for(term))});
+    table.add_row({term.text, term.language, term.category, severity_name(term.severity),
+                   verdict_name(policy.verdict_for(term))});
   return table;
 }
 

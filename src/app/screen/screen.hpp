@@ -28,9 +28,11 @@ void describe(Fields& fields, ScreenOptions& options);
 using SongSink = std::function<void(std::span<const ScreenedSong>)>;
 
 /// These hand over songs in order, in batches.
-void read_input_songs(std::span<const std::string> inputs, const ImportOptions& options, const Context& context, const SongSink& sink);
+void read_input_songs(std::span<const std::string> inputs, const ImportOptions& options, const Context& context,
+                      const SongSink& sink);
 /// `part` is empty, or as in 2/8.
-void read_study_songs(const Study& study, std::span<const std::string> conditions, const std::string& part, const Context& context, const SongSink& sink);
+void read_study_songs(const Study& study, std::span<const std::string> conditions, const std::string& part,
+                      const Context& context, const SongSink& sink);
 /// Those rows of a songs table.
 [[nodiscard]] std::vector<ScreenedSong> songs_in(const Table& songs, std::span<const std::int32_t> rows);
 

@@ -36,18 +36,22 @@ bool is_short_english(std::string_view text) {
 
 }  // namespace
 
-Screener::Screener(const Path& policy, const Study* study, const std::string& run, bool lexicon_only, const Context& context) : policy_(policy) {
+Screener::Screener(const Path& policy, const Study* study, const std::string& run, bool lexicon_only,
+                   const Context& context)
+    : policy_(policy) {
   if (study == nullptr) return;
   study->require_run(run);
   const auto held = study->lock();
   if (const auto saved = lexicon_only ? std::nullopt : SavedResult::find(study->result_folder(run, "explicit"))) {
     model_ = explicitness::ScreeningModel::load(*saved);
     if (saved->manifest().corpus != read_corpus_manifest(study->corpus_folder()).digest)
-      context.warn("the model was trained before the study's songs last changed. To train it again, run: verselens explicit");
+      context.warn(
+          "the model was trained before the study's songs last changed. To train it again, run: verselens explicit");
   }
   const Table decided = read_decisions(*study);
   for (std::size_t row = 0; row < decided.rows(); ++row) {
-    const Decision decision{decided["verdict"][row].text() == "clean" ? Verdict::clean : Verdict::is_explicit, decided["comment"][row].to_string()};
+    const Decision decision{decided["verdict"][row].text() == "clean" ? Verdict::clean : Verdict::is_explicit,
+                            decided["comment"][row].to_string()};
     const std::string digest = decided["lyrics_digest"][row].to_string();
     decisions_[digest + " " + decided["id"][row].to_string()] = decision;
     if (!digest.empty()) decisions_[digest] = decision;
@@ -82,12 +86,14 @@ std::string Screener::unreadable_language(const ScreenedSong& song, const std::s
   constexpr double kTelling = 0.1;
   const auto covers = [&](std::string_view code) { return policy_.languages().contains(code); };
   for (const std::string& language : {detected, song.language}) {
-    if (!language.empty() && !covers(language) && (language != detected || !is_short_english(song.lyrics.text))) return language_name(language);
+    if (!language.empty() && !covers(language) && (language != detected || !is_short_english(song.lyrics.text)))
+      return language_name(language);
   }
   if (is_ascii(song.lyrics.text)) return "";
   // A verse in another script does not change the language of the whole.
   const std::vector<ScriptShare> scripts = script_mix(song.lyrics.text);
-  const bool is_native = !detected.empty() && detected != "en" && detected != "it" && detected != "es" && detected != "ko";
+  const bool is_native =
+      !detected.empty() && detected != "en" && detected != "it" && detected != "es" && detected != "ko";
   for (const auto& [name, share] : scripts) {
     if (share >= kTelling && name != "Latin" && name != "Hangul" && !is_native) return fmt::format("{} script", name);
   }
@@ -110,7 +116,8 @@ Judgement Screener::judge(const ScreenedSong& song, Lexicon::Memory& memory) con
   if (song.lyrics.status == Status::not_a_song) {
     raise(judgement, Verdict::review, "policy", "the text is not a song's, or is too long to be");
   } else if (text.empty()) {
-    judgement = {.verdict = Verdict::no_lyrics, .remark = song.lyrics.status == Status::instrumental ? "instrumental" : "no lyrics"};
+    judgement = {.verdict = Verdict::no_lyrics,
+                 .remark = song.lyrics.status == Status::instrumental ? "instrumental" : "no lyrics"};
     if (song.is_flagged) judgement.remark += ", but Spotify marks it explicit";
   } else {
     const std::string detected = detect_language(text, Words(text));

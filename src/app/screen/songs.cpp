@@ -25,19 +25,22 @@ RowRange rows_of_part(const std::string& part, std::size_t rows) {
   const auto numbers = split(part, '/');
   const std::size_t number = parse_number<std::uint32_t>(numbers.front()).value_or(0);
   const std::size_t parts = parse_number<std::uint32_t>(numbers.back()).value_or(0);
-  if (numbers.size() != 2 || number == 0 || number > parts) throw InputError(fmt::format("--part cannot be \"{}\"", part), "Write it as 2/8.");
+  if (numbers.size() != 2 || number == 0 || number > parts)
+    throw InputError(fmt::format("--part cannot be \"{}\"", part), "Write it as 2/8.");
   return {(number - 1) * rows / parts, number * rows / parts};
 }
 
 }  // namespace
 
-void read_input_songs(std::span<const std::string> inputs, const ImportOptions& options, const Context& context, const SongSink& sink) {
+void read_input_songs(std::span<const std::string> inputs, const ImportOptions& options, const Context& context,
+                      const SongSink& sink) {
   read_loose_songs(inputs, options, context, [&](std::vector<LooseSong>& batch) {
     std::vector<ScreenedSong> songs;
     for (LooseSong& song : batch) {
       // A row that could not be read may hold anything.
       if (!song.problem.empty()) song.lyrics.status = Status::not_a_song;
-      songs.push_back({std::move(song.id), std::move(song.source), std::move(song.title), std::move(song.artist), language_code(song.language), std::move(song.lyrics)});
+      songs.push_back({std::move(song.id), std::move(song.source), std::move(song.title), std::move(song.artist),
+                       language_code(song.language), std::move(song.lyrics)});
     }
     sink(songs);
   });
@@ -49,9 +52,13 @@ std::vector<ScreenedSong> songs_in(const Table& songs, std::span<const std::int3
     const Column* column = songs.find(name);
     for (std::size_t i = 0; i < rows.size() && column != nullptr; ++i) take(found[i], (*column)[rows[i]]);
   };
-  for (const auto& [name, field] : {std::pair{"id", &ScreenedSong::id}, {"title", &ScreenedSong::title}, {"artist", &ScreenedSong::artist}, {"lyrics_source", &ScreenedSong::source}})
+  for (const auto& [name, field] : {std::pair{"id", &ScreenedSong::id},
+                                    {"title", &ScreenedSong::title},
+                                    {"artist", &ScreenedSong::artist},
+                                    {"lyrics_source", &ScreenedSong::source}})
     each(name, [&](ScreenedSong& song, const Cell& cell) { song.*field = cell.text(); });
-  for (const auto& [name, field] : {std::pair{"lyrics", &Lyrics::text}, {"sections", &Lyrics::sections}, {"line_times", &Lyrics::times}})
+  for (const auto& [name, field] :
+       {std::pair{"lyrics", &Lyrics::text}, {"sections", &Lyrics::sections}, {"line_times", &Lyrics::times}})
     each(name, [&](ScreenedSong& song, const Cell& cell) { song.lyrics.*field = cell.text(); });
   each("language", [](ScreenedSong& song, const Cell& cell) { song.language = cell.text(); });
   each("status", [](ScreenedSong& song, const Cell& cell) { song.lyrics.status = status_named(cell.text()); });
@@ -60,12 +67,15 @@ std::vector<ScreenedSong> songs_in(const Table& songs, std::span<const std::int3
   return found;
 }
 
-void read_study_songs(const Study& study, std::span<const std::string> conditions, const std::string& part, const Context& context, const SongSink& sink) {
+void read_study_songs(const Study& study, std::span<const std::string> conditions, const std::string& part,
+                      const Context& context, const SongSink& sink) {
   const Path file = study.corpus_folder() / "songs.parquet";
   const RowRange range = rows_of_part(part, count_parquet_rows(file));
-  const Table origins = read_parquet(study.corpus_folder() / "import.rows.parquet", [](const std::string& name) { return name == "id" || name == "source"; });
+  const Table origins = read_parquet(study.corpus_folder() / "import.rows.parquet",
+                                     [](const std::string& name) { return name == "id" || name == "source"; });
   std::unordered_map<std::string_view, std::string_view> file_of;
-  for (std::size_t row = 0; row < origins.rows(); ++row) file_of.emplace(origins.columns()[0][row].text(), origins.columns()[1][row].text());
+  for (std::size_t row = 0; row < origins.rows(); ++row)
+    file_of.emplace(origins.columns()[0][row].text(), origins.columns()[1][row].text());
   Progress progress(context, "Screening", range.end - range.begin);
   const auto on_batch = [&](const Table& batch) {
     std::vector<ScreenedSong> songs = songs_in(batch, rows_where(batch, conditions));

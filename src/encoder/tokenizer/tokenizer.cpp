@@ -95,10 +95,12 @@ void Tokenizer::encode(std::string_view text, std::size_t max_tokens, std::vecto
 
 TokenId Tokenizer::id_of(std::string_view token) const {
   if (const auto found = std::ranges::find(added, token, &AddedToken::text); found != added.end()) return found->id;
-  return std::visit([&](const auto& model) {
-    const TokenId id = model.vocabulary.find(token);
-    return id < 0 ? model.unknown : id;
-  }, pieces);
+  return std::visit(
+      [&](const auto& model) {
+        const TokenId id = model.vocabulary.find(token);
+        return id < 0 ? model.unknown : id;
+      },
+      pieces);
 }
 
 std::size_t Tokenizer::count(std::string_view text) const {

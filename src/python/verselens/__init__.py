@@ -7,11 +7,38 @@
 
 from ._calls import INTERFACE, Error, InputError
 from ._study import Study
-from .blocks import Association, Neighbors, WordVectors, betweenness, hdbscan, louvain, neighbors, sc_weat, umap, word2vec
+from .blocks import (
+    Association,
+    Neighbors,
+    WordVectors,
+    betweenness,
+    hdbscan,
+    louvain,
+    neighbors,
+    sc_weat,
+    umap,
+    word2vec,
+)
 from .encoder import Encoder
 from .result import Result
 from .study import screen
 
 __version__: str = INTERFACE["version"]
-__all__ = ["Association", "Encoder", "Error", "InputError", "Neighbors", "Result", "Study", "WordVectors", "betweenness", "hdbscan", "louvain",
-    "neighbors", "sc_weat", "screen", "umap", "word2vec"]
+__all__ = [
+    "Association",
+    "Encoder",
+    "Error",
+    "InputError",
+    "Neighbors",
+    "Result",
+    "Study",
+    "WordVectors",
+    "betweenness",
+    "hdbscan",
+    "louvain",
+    "neighbors",
+    "sc_weat",
+    "screen",
+    "umap",
+    "word2vec",
+]

@@ -1,5 +1,6 @@
 """Calls into the extension: options go in as text, and progress and warnings come out."""
 
+import contextlib
 import importlib
 import json
 import numbers
@@ -8,7 +9,7 @@ import sys
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 core: Any = importlib.import_module("._core", __package__)
@@ -75,7 +76,7 @@ class Watch:
         self.width = len(line)
 
 
-@contextmanager
+@contextlib.contextmanager
 def watching(shows: bool = True) -> Iterator[Watch]:
     watch = Watch(shows)
     try:
@@ -84,7 +85,7 @@ def watching(shows: bool = True) -> Iterator[Watch]:
         if watch.width:
             watch.show("")
     for message in watch.warnings:
-        warnings.warn(message, skip_file_prefixes=(os.path.dirname(__file__), os.path.dirname(os.__file__) + "/contextlib"), stacklevel=2)  # noqa: PTH120
+        warnings.warn(message, skip_file_prefixes=(str(Path(__file__).parent), contextlib.__file__[:-3]), stacklevel=2)
 
 
 def call(command: str, operands: Iterable[FilePath], options: Options, defaults: Options) -> tuple[Summary, Any]:
@@ -96,7 +97,15 @@ def call(command: str, operands: Iterable[FilePath], options: Options, defaults:
 
         delegate, threads = embedding_on(client)
     with watching() as watch:
-        text, table = core.run(command, [os.fspath(one) for one in operands], settings(options), settings(defaults), watch, delegate, threads)
+        text, table = core.run(
+            command,
+            [os.fspath(one) for one in operands],
+            settings(options),
+            settings(defaults),
+            watch,
+            delegate,
+            threads,
+        )
     if table is not None:
         import pyarrow as pa
 

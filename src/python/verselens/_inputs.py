@@ -26,14 +26,18 @@ def _table(songs: Songs) -> Any:
     import pyarrow as pa
 
     if hasattr(songs, "iloc") and hasattr(songs, "columns"):
-        frame = songs.reset_index() if all(songs.index.names) and not set(songs.index.names) & set(songs.columns) else songs
+        frame = (
+            songs.reset_index() if all(songs.index.names) and not set(songs.index.names) & set(songs.columns) else songs
+        )
         return pa.table([_column(values) for _, values in frame.items()], [str(name) for name in frame.columns])
     if hasattr(songs, "__arrow_c_stream__") and hasattr(songs, "schema"):
         return pa.table(songs.to_arrow() if hasattr(songs, "to_arrow") else songs)
     if isinstance(songs, list | tuple) and songs and all(isinstance(row, Mapping) for row in songs):
         songs = {name: [row.get(name) for row in songs] for name in dict.fromkeys(key for row in songs for key in row)}
     if isinstance(songs, Mapping):
-        return pa.table({str(name): _column([values] if isinstance(values, str) else values) for name, values in songs.items()})
+        return pa.table(
+            {str(name): _column([values] if isinstance(values, str) else values) for name, values in songs.items()}
+        )
     raise InputError(f"songs cannot be given as a {type(songs).__name__}. Give paths, or a table with a lyrics column.")
 
 
@@ -45,7 +49,11 @@ def as_files(inputs: Iterable[Songs]) -> Iterator[list[FilePath]]:
             listed = list(songs) if isinstance(songs, Iterator) else songs
             if isinstance(listed, str | os.PathLike):
                 files.append(listed)
-            elif isinstance(listed, list | tuple) and listed and all(isinstance(one, str | os.PathLike) for one in listed):
+            elif (
+                isinstance(listed, list | tuple)
+                and listed
+                and all(isinstance(one, str | os.PathLike) for one in listed)
+            ):
                 files += listed
             else:
                 import pyarrow.parquet as pq

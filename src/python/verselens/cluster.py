@@ -41,7 +41,11 @@ def embedding_on(client: Any) -> tuple[Callable[..., Any], int]:
     def encode(model: str, precision: str, prefix: str, digest: str, texts: list[str]) -> Any:
         count = max(1, min(len(texts), max(_threads(client), sum(map(len, texts)) // TASK_CHARACTERS)))
         parts = [texts[len(texts) * i // count : len(texts) * (i + 1) // count] for i in range(count)]
-        return np.vstack(client.gather([client.submit(_encode, part, model, precision, prefix, digest, pure=False) for part in parts]))
+        return np.vstack(
+            client.gather(
+                [client.submit(_encode, part, model, precision, prefix, digest, pure=False) for part in parts]
+            )
+        )
 
     return encode, TASKS_PER_THREAD * _threads(client)
 

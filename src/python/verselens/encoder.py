@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,15 +18,18 @@ def _checked(texts: Iterable[str]) -> list[str]:
     return listed
 
 
-@cache
-def _with_base(own: type, base: type) -> type:
-    return type(own.__name__, (own, base), {})
-
-
 class Encoder:
     """Gives the vectors that sentence-transformers gives. BERTopic takes it as its `embedding_model`."""
 
-    def __init__(self, model: FilePath = "auto", *, precision: str = "auto", device: str = "auto", prefix: str = "", threads: int = 0) -> None:
+    def __init__(
+        self,
+        model: FilePath = "auto",
+        *,
+        precision: str = "auto",
+        device: str = "auto",
+        prefix: str = "",
+        threads: int = 0,
+    ) -> None:
         self._options = {"model": model, "precision": precision, "device": device, "prefix": prefix}
         self.threads = threads
         with watching() as watch:
@@ -45,7 +47,9 @@ class Encoder:
     def encode(self, texts: str | Iterable[str], show_progress_bar: bool = True) -> NDArray[np.float32]:
         """A row for each text, or one vector for one string."""
         with watching(show_progress_bar) as watch:
-            vectors: NDArray[np.float32] = self._encoder.encode(_checked([texts] if isinstance(texts, str) else texts), self.threads, watch)
+            vectors: NDArray[np.float32] = self._encoder.encode(
+                _checked([texts] if isinstance(texts, str) else texts), self.threads, watch
+            )
         return vectors[0] if isinstance(texts, str) else vectors
 
     def encode_tokens(self, texts: Iterable[str], language: str = "") -> list[NDArray[np.float32]]:
@@ -63,7 +67,7 @@ class Encoder:
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         backend = sys.modules.get("bertopic.backend._base")
-        return type(self) if backend is None else _with_base(type(self), backend.BaseEmbedder)
+        return type(self) if backend is None else type("Encoder", (type(self), backend.BaseEmbedder), {})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self._options, self.threads)

@@ -62,14 +62,27 @@ class Result(Mapping[str, Any]):
         return go.Figure(plot)
 
     def __repr__(self) -> str:
-        return "\n".join([self.title, *(f"  - {finding}" for finding in self.findings), f"Tables: {', '.join(self)}", f"Figures: {', '.join(self._figures)}"])
+        return "\n".join(
+            [
+                self.title,
+                *(f"  - {finding}" for finding in self.findings),
+                f"Tables: {', '.join(self)}",
+                f"Figures: {', '.join(self._figures)}",
+            ]
+        )
 
     def _repr_html_(self) -> str:
         def items(texts: list[str]) -> str:
             return "<ul>" + "".join(f"<li>{text}</li>" for text in texts) + "</ul>"
 
-        tables = [f"<code>[{name!r}]</code> {escape(table['help'])} ({table['rows']:,})" for name, table in self._tables.items()]
-        figures = [f"<code>.figure({escape(repr(name))})</code> {escape(figure['title'])}" for name, figure in self._figures.items()]
+        tables = [
+            f"<code>[{name!r}]</code> {escape(table['help'])} ({table['rows']:,})"
+            for name, table in self._tables.items()
+        ]
+        figures = [
+            f"<code>.figure({escape(repr(name))})</code> {escape(figure['title'])}"
+            for name, figure in self._figures.items()
+        ]
         return (
             f"<h3>{escape(self.title)}</h3>{items([escape(finding) for finding in self.findings])}"
             f"<details><summary>Tables and figures</summary>{items(tables + figures)}</details>"

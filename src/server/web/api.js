@@ -10,7 +10,10 @@
 async function api(path, body) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   // A refusal comes with the status 200 if asked, since the browser would log any other as a fault of the page.
-  const headers = { "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json", "X-Errors-As": "200" };
+  const headers = {
+    "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json",
+    "X-Errors-As": "200",
+  };
   const response = await fetch(`/api/${path}`, { method: body ? "POST" : "GET", body: sent, headers }).catch(() => {
     throw new Error("The server cannot be reached. Start it again with: verselens serve STUDY");
   });
@@ -24,7 +27,9 @@ async function api(path, body) {
  * @returns {string}
  */
 function queryOf(values) {
-  return new URLSearchParams(Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one]))).toString();
+  return new URLSearchParams(
+    Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one])),
+  ).toString();
 }
 
 /**
@@ -69,7 +74,9 @@ async function watchJob() {
     }
     if (!label.isConnected) part("job").replaceChildren(label, bar, cancel);
     const counting = job.done < job.total;
-    label.textContent = counting ? `${job.task}: ${Math.floor((100 * job.done) / job.total)}%` : `Running ${job.command}`;
+    label.textContent = counting
+      ? `${job.task}: ${Math.floor((100 * job.done) / job.total)}%`
+      : `Running ${job.command}`;
     if (counting) bar.value = job.done / job.total;
     else bar.removeAttribute("value");
     await new Promise((resume) => setTimeout(resume, wait));
@@ -88,5 +95,7 @@ async function runJob(request) {
   const job = await watchJob();
   if (job.failure && request.upload) throw new Error(job.failure);
   await showPage();
-  part("problem").replaceChildren(...[job.failure, ...job.warnings].filter(Boolean).map((text) => element("div", {}, [text])));
+  part("problem").replaceChildren(
+    ...[job.failure, ...job.warnings].filter(Boolean).map((text) => element("div", {}, [text])),
+  );
 }

@@ -10,8 +10,17 @@ function pagesOf(study) {
   const data = { name: "data", title: "Data", make: () => dataPage(study) };
   const paste = { name: "check", title: "Check a song", make: () => pastePage(study) };
   if (!study.summary) return [data, paste];
-  const results = study.analyses.map((/** @type {any} */ analysis) => ({ ...analysis, make: () => resultPage(study, analysis) }));
-  return [data, { name: "songs", title: "Songs", make: () => songsPage(study) }, ...results, paste, { name: "review", title: "Review", make: reviewPage }];
+  const results = study.analyses.map((/** @type {any} */ analysis) => ({
+    ...analysis,
+    make: () => resultPage(study, analysis),
+  }));
+  return [
+    data,
+    { name: "songs", title: "Songs", make: () => songsPage(study) },
+    ...results,
+    paste,
+    { name: "review", title: "Review", make: reviewPage },
+  ];
 }
 
 /** @returns {Promise<void>} */
@@ -29,7 +38,9 @@ async function showPage() {
   document.title = `${current.title}: ${study.name}`;
   part("name").textContent = study.name;
   part("summary").textContent = study.summary || "This study has no songs yet.";
-  const links = pages.map(({ name, title }) => element("a", { href: `#${name}`, ariaCurrent: name === current.name ? "page" : null }, [title]));
+  const links = pages.map(({ name, title }) =>
+    element("a", { href: `#${name}`, ariaCurrent: name === current.name ? "page" : null }, [title]),
+  );
   part("pages").replaceChildren(...links);
   // Browsers allow only a few WebGL contexts.
   for (const plot of part("page").querySelectorAll(".js-plotly-plot")) plotly.purge(plot);

@@ -5,7 +5,11 @@
  * @returns {HTMLElement}
  */
 function labelled(title, control, help = "") {
-  return element("label", {}, [element("b", {}, [title]), control, ...(help ? [element("span", { className: "note" }, [help])] : [])]);
+  return element("label", {}, [
+    element("b", {}, [title]),
+    control,
+    ...(help ? [element("span", { className: "note" }, [help])] : []),
+  ]);
 }
 
 /**
@@ -14,7 +18,11 @@ function labelled(title, control, help = "") {
  * @returns {HTMLSelectElement}
  */
 function choiceOf(choices, chosen = "") {
-  return element("select", {}, choices.map(([value, label]) => element("option", { value, selected: value === chosen }, [label])));
+  return element(
+    "select",
+    {},
+    choices.map(([value, label]) => element("option", { value, selected: value === chosen }, [label])),
+  );
 }
 
 /**
@@ -49,19 +57,44 @@ function optionsForm(declared, action, submit) {
   const fields = declared
     .filter((option) => !option.reaches_out)
     .map((option) => {
-      const choices = option.kind === "flag" ? [["true", "yes"], ["false", "no"]] : option.choices.map((choice) => [choice, choice]);
-      const control = choices.length ? choiceOf([["", "default"], ...choices]) : element("input", { placeholder: option.default });
+      const choices =
+        option.kind === "flag"
+          ? [
+              ["true", "yes"],
+              ["false", "no"],
+            ]
+          : option.choices.map((choice) => [choice, choice]);
+      const control = choices.length
+        ? choiceOf([["", "default"], ...choices])
+        : element("input", { placeholder: option.default });
       control.name = option.name;
       return { option, control };
     });
-  const grid = element("div", { className: "fields" }, fields.map(({ option, control }) => {
-    const help = option.help.replace("Repeatable.", "Part several with semicolons.");
-    return labelled(option.name.replaceAll("_", " "), control, help);
-  }));
-  return formOf([element("details", {}, [element("summary", {}, ["Options"]), grid]), element("div", { className: "controls" }, [submitButton(action)])], () => {
-    const given = fields.filter(({ control }) => control.value.trim());
-    submit(Object.fromEntries(given.map(({ option, control: { value } }) => [option.name, option.kind === "texts" ? value.split(";").map((one) => one.trim()) : value.trim()])));
-  });
+  const grid = element(
+    "div",
+    { className: "fields" },
+    fields.map(({ option, control }) => {
+      const help = option.help.replace("Repeatable.", "Part several with semicolons.");
+      return labelled(option.name.replaceAll("_", " "), control, help);
+    }),
+  );
+  return formOf(
+    [
+      element("details", {}, [element("summary", {}, ["Options"]), grid]),
+      element("div", { className: "controls" }, [submitButton(action)]),
+    ],
+    () => {
+      const given = fields.filter(({ control }) => control.value.trim());
+      submit(
+        Object.fromEntries(
+          given.map(({ option, control: { value } }) => [
+            option.name,
+            option.kind === "texts" ? value.split(";").map((one) => one.trim()) : value.trim(),
+          ]),
+        ),
+      );
+    },
+  );
 }
 
 /**
@@ -71,7 +104,10 @@ function optionsForm(declared, action, submit) {
  */
 function filterBar(study, onChange) {
   const controls = {
-    "genre=": Object.assign(choiceOf([["", "All genres"], ...study.genres.map((/** @type {string} */ name) => [name, name])]), { ariaLabel: "Genre" }),
+    "genre=": Object.assign(
+      choiceOf([["", "All genres"], ...study.genres.map((/** @type {string} */ name) => [name, name])]),
+      { ariaLabel: "Genre" },
+    ),
     "year>=": element("input", { type: "number", placeholder: "From year", ariaLabel: "From year" }),
     "year<=": element("input", { type: "number", placeholder: "To year", ariaLabel: "To year" }),
     "artist=": element("input", { placeholder: "Artist's full name", ariaLabel: "Artist" }),

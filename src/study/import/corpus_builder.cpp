@@ -111,7 +111,8 @@ std::vector<std::string> CorpusBuilder::families(std::span<const MergedSong> son
     const Correction* correction = correction_for(corrections, songs[i]);
     const Status imported = origins_[songs[i].rows.front()].status;
     std::optional<Lyrics> rewritten;
-    if (correction != nullptr && !correction->lyrics_for(imported).empty()) rewritten = clean_lyrics(correction->lyrics_for(imported), "");
+    if (correction != nullptr && !correction->lyrics_for(imported).empty())
+      rewritten = clean_lyrics(correction->lyrics_for(imported), "");
     if ((rewritten ? rewritten->status : imported) != Status::ok) continue;
     sung.push_back(i);
     sketches.push_back(rewritten ? sketch_of(Words(rewritten->text)) : sketches_[songs[i].rows.front()]);
@@ -156,7 +157,8 @@ void CorpusBuilder::write_notes(std::span<const MergedSong* const> song_of, cons
                                 CorpusCounts& counts) const {
   Table notes(notes_schema());
   std::map<std::string, Correction> unused;
-  std::ranges::copy_if(corrections, std::inserter(unused, unused.end()), [](const auto& entry) { return entry.second.row > 0; });
+  std::ranges::copy_if(corrections, std::inserter(unused, unused.end()),
+                       [](const auto& entry) { return entry.second.row > 0; });
   for (std::int32_t i = 0; i < std::ssize(keys_); ++i) {
     const Origin& origin = origins_[i];
     if (origin.dropped) continue;
@@ -205,7 +207,8 @@ void CorpusBuilder::warn(int round) const {
 
 CorpusCounts CorpusBuilder::write(const Corrections& corrections, int round) {
   for (const auto& [id, correction] : corrections) {
-    for (const std::string& name : genre_names(correction.fields[Role::genre] + ";" + correction.fetched[Role::genres])) genres_->learn(name);
+    for (const std::string& name : genre_names(correction.fields[Role::genre] + ";" + correction.fetched[Role::genres]))
+      genres_->learn(name);
   }
   const std::vector<MergedSong> songs = merge_rows(keys_);
   std::vector<const MergedSong*> song_of(keys_.size());

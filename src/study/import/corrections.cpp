@@ -27,8 +27,13 @@ std::vector<std::string> column_names() {
 std::string empty_corrections() { return "\xEF\xBB\xBF" + join(column_names(), ",") + "\n"; }
 
 const Schema& enriched_schema() {
-  static const Schema schema{{"id"}, {"title"}, {"artist"}, {"field", Type::text, "genres, explicit or lyrics."}, {"source", Type::text, "The service."},
-                             {"note", Type::text, "Why there is no value, or what to know about it."}, {"value"}};
+  static const Schema schema{{"id"},
+                             {"title"},
+                             {"artist"},
+                             {"field", Type::text, "genres, explicit or lyrics."},
+                             {"source", Type::text, "The service."},
+                             {"note", Type::text, "Why there is no value, or what to know about it."},
+                             {"value"}};
   return schema;
 }
 

@@ -60,7 +60,9 @@ std::string usual_family(const std::string& name) {
 
 }  // namespace
 
-bool is_known_genre(const std::string& name) { return std::ranges::count(kFamilies, usual_family(name), &Family::name) > 0; }
+bool is_known_genre(const std::string& name) {
+  return std::ranges::count(kFamilies, usual_family(name), &Family::name) > 0;
+}
 
 std::string usual_spelling(const std::string& name) {
   const std::string words = "," + spaced(name) + ",";

@@ -19,7 +19,9 @@ std::string content_or(const Path& path, const std::string& fallback) {
 }
 
 std::string edits_digest(const Study& study, const std::optional<std::string>& genres) {
-  Hasher hasher = Hasher().add(content_or(study.corrections_file(), empty_corrections())).add(genres ? *genres : content_or(study.genres_file(), ""));
+  Hasher hasher = Hasher()
+                      .add(content_or(study.corrections_file(), empty_corrections()))
+                      .add(genres ? *genres : content_or(study.genres_file(), ""));
   if (exists(study.enriched_file())) hasher.add(MappedFile(study.enriched_file()).bytes());
   return hasher.digest().hex();
 }

@@ -58,7 +58,9 @@ const Schema& songs_schema() {
                              {"sections", text, "Each stanza's label, joined by semicolons."},
                              {"line_times", text, "Each line's time in seconds, joined by semicolons."},
                              {"conllu", text, "The user's own tagging."},
- {"lyrics_source", text, "input, corrections, or the service that `enrich` asked."}, {"genre_source", text, "Likewise."}, {"explicit_source", text, "Likewise."}};
+                             {"lyrics_source", text, "input, corrections, or the service that `enrich` asked."},
+                             {"genre_source", text, "Likewise."},
+                             {"explicit_source", text, "Likewise."}};
   return schema;
 }
 
@@ -89,8 +91,10 @@ void SongTable::add(Table& table, const MergedSong& song, std::string_view famil
     return correction->fetched_from[role];
   };
   Lyrics lyrics = rows.front().lyrics;
-  const std::array sources{fill(Role::lyrics, corrected(Role::lyrics), lyrics.status != Status::missing),
-      fill(Role::genres, corrected(Role::genre), !fields[Role::genre].empty() || !genre_names(fields[Role::genres]).empty()),
+  const std::array sources{
+      fill(Role::lyrics, corrected(Role::lyrics), lyrics.status != Status::missing),
+      fill(Role::genres, corrected(Role::genre),
+           !fields[Role::genre].empty() || !genre_names(fields[Role::genres]).empty()),
       fill(Role::is_explicit, corrected(Role::is_explicit), parse_explicit(fields[Role::is_explicit]).has_value())};
   std::string language = rows.front().detected_language;
   if (correction != nullptr && !correction->lyrics_for(lyrics.status).empty()) {
