@@ -92,13 +92,7 @@ void run_embed(const Arguments& arguments, const Context& context, const Output&
     const Encoder* encoder = encoders.get(analysis->default_model(corpus, arguments.run.as_published));
     if (encoder == nullptr) continue;
     VectorCache cache(study.cache_folder(), *encoder, context);
-    try {
-      analysis->embed(corpus, cache, context);
-    } catch (const InputError& error) {
-      if (!only.empty() || encoder->model().is_colbert()) throw;
-      output.text(fmt::format("Skipped {}: {}.\n", name, error.what()));
-      continue;
-    }
+    analysis->embed(corpus, cache, context);
     output.text(fmt::format("For {}, embedded {} with {}.\n", name, counted(cache.encoded(), "new text"),
                             cache.encoder().name()));
   }

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "core/toml_file.hpp"
+#include "net/hub.hpp"
 
 namespace vl {
 namespace {
@@ -83,8 +84,10 @@ std::map<std::string, std::string> public_options(Analysis& analysis, const Resu
     if (!field.reaches_out() || !options.contains(field.name())) continue;
     std::vector<std::string> items = comma_list({&options[field.name()], 1});
     for (std::string& item : items) {
-      if (std::error_code absent; item.starts_with('/') || std::filesystem::exists(item, absent))
-        item = (Path(item) / "").parent_path().filename();
+      // A model's hub name has a slash too.
+      const bool is_hub_name =
+          field.placeholder().starts_with("NAME") && HubRepository::is_valid_name(item) && !is_directory(Path(item));
+      if (!is_hub_name) item = (Path(item) / "").parent_path().filename();
     }
     options[field.name()] = field.placeholder() == "URL" ? "" : join(items, ",");
   }

@@ -16,11 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace vl::HWY_NAMESPACE {
 namespace {
 
-/// Queries handled at once. With two vectors each, their sums fill the multipliers' pipeline.
-constexpr std::size_t kQueries = 4;
-
 /// out[q][0 .. kVectors * kLanes) = sum over k of left[q][k] * right[k][...], where both have `width` columns.
-template <std::size_t kVectors>
+template <std::size_t kQueries, std::size_t kVectors>
 HWY_INLINE void multiply_strip(const float* const* left, const float* right, std::size_t depth, std::size_t width,
                                float* out) {
   FloatVector sums[kQueries][kVectors];
@@ -31,25 +28,26 @@ HWY_INLINE void multiply_strip(const float* const* left, const float* right, std
   for (std::size_t k = 0; k < depth; ++k, right += width) {
     FloatVector values[kVectors];
     for (std::size_t v = 0; v < kVectors; ++v) values[v] = load(right + v * kLanes);
-    HWY_UNROLL(4)
+    HWY_UNROLL(6)
     for (std::size_t q = 0; q < kQueries; ++q) {
       const FloatVector factor = splat(left[q][k]);
       for (std::size_t v = 0; v < kVectors; ++v) sums[q][v] = hn::MulAdd(factor, values[v], sums[q][v]);
     }
   }
-  HWY_UNROLL(4)
+  HWY_UNROLL(6)
   for (std::size_t q = 0; q < kQueries; ++q) {
     for (std::size_t v = 0; v < kVectors; ++v) store(sums[q][v], out + q * width + v * kLanes);
   }
 }
 
+template <std::size_t kQueries>
 HWY_INLINE void multiply(const float* const* left, const float* right, std::size_t depth, std::size_t width,
                          float* out) {
   std::size_t column = 0;
   for (; column + 2 * kLanes <= width; column += 2 * kLanes) {
-    multiply_strip<2>(left, right + column, depth, width, out + column);
+    multiply_strip<kQueries, 2>(left, right + column, depth, width, out + column);
   }
-  if (column < width) multiply_strip<1>(left, right + column, depth, width, out + column);
+  if (column < width) multiply_strip<kQueries, 1>(left, right + column, depth, width, out + column);
 }
 
 /// Turns the first `tokens` scores into unnormalised weights, and returns the factor that normalises them.
@@ -68,9 +66,9 @@ HWY_INLINE FloatVector exponentiate(float* scores, std::size_t tokens, float sca
   return hn::Div(splat(1), hn::SumOfLanes(Floats(), total));
 }
 
-}  // namespace
-
-void attend(const float* projections, std::size_t tokens, std::size_t heads, std::size_t hidden, float* mixed) {
+/// `kQueries` are handled at once, with two vectors of sums each.
+template <std::size_t kQueries>
+void attend_by(const float* projections, std::size_t tokens, std::size_t heads, std::size_t hidden, float* mixed) {
   const std::size_t size = hidden / heads;
   const std::size_t stride = 3 * hidden;
   const std::size_t key_width = round_up(tokens, kLanes);
@@ -103,9 +101,9 @@ void attend(const float* projections, std::size_t tokens, std::size_t heads, std
         queries[q] = projections + std::min(t + q, tokens - 1) * stride + first;
         weights[q] = scores + q * key_width;
       }
-      multiply(queries, keys, size, key_width, scores);
+      multiply<kQueries>(queries, keys, size, key_width, scores);
       for (std::size_t q = 0; q < kQueries; ++q) factors[q] = exponentiate(scores + q * key_width, tokens, scale);
-      multiply(weights, values, tokens, value_width, sums);
+      multiply<kQueries>(weights, values, tokens, value_width, sums);
       for (std::size_t q = 0; q < kQueries && t + q < tokens; ++q) {
         for (std::size_t i = 0; i < size; i += kLanes) {
           const FloatVector result = hn::Mul(load(sums + q * value_width + i), factors[q]);
@@ -115,6 +113,13 @@ void attend(const float* projections, std::size_t tokens, std::size_t heads, std
       }
     }
   }
+}
+
+}  // namespace
+
+void attend(const float* projections, std::size_t tokens, std::size_t heads, std::size_t hidden, float* mixed) {
+  // Six fill the registers, and four waste less on a short text. The sums are the same.
+  (tokens > 32 ? attend_by<6> : attend_by<4>)(projections, tokens, heads, hidden, mixed);
 }
 
 }  // namespace vl::HWY_NAMESPACE

@@ -66,7 +66,6 @@ void Transformer::quantize(const TokenBatch& examples) {
     layers_[i / kParts].linear.at(i % kParts) =
         make_int8_linear(weights_.linear(i / kParts, i % kParts), inputs[i], best_int8_kernel());
   });
-  is_quantized_ = true;
 }
 
 const Transformer::Adapter* Transformer::adapters(const std::string& language) const {

@@ -63,7 +63,6 @@ class Transformer {
   Matrix positions_;
   LayerNorm embedding_norm_;
   std::vector<Layer> layers_;
-  bool is_quantized_ = false;
   std::unique_ptr<Linear> projection_;
   std::size_t token_dimensions_ = 0;
   mutable std::mutex mutex_;

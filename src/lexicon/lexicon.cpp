@@ -148,13 +148,15 @@ void Lexicon::add_words(std::string_view token, Memory& memory, std::vector<Word
     words.push_back({token.substr(parts[i].begin, parts[i].end - parts[i].begin), id, i});
 }
 
-/// The longest term that starts the words, and its length. Then an allowed one wins, or else the most severe.
+/// The longest term that starts the words, and its length. Then the user's wins, then an allowed one, or else the most
+/// severe.
 std::pair<const Term*, std::size_t> Lexicon::best_at(std::span<const Word> words, std::string_view language,
                                                      const Memory& memory) const {
   const auto part_of = [&](const Word& word) -> const Part& { return memory.parts_[word.token][word.part]; };
   const Part& first = part_of(words[0]);
   const Term* best = first.is_masked ? &masked_ : nullptr;
-  std::tuple<std::size_t, bool, Severity, bool> best_rank{first.is_masked ? 1 : 0, false, Severity::mild, true};
+  std::tuple<std::size_t, bool, bool, Severity, bool> best_rank{first.is_masked ? 1 : 0, false, false, Severity::mild,
+                                                                true};
   for (const auto& [pattern, fit] : first.fits) {
     for (const std::int32_t id : begun_by_[pattern]) {
       const Term& term = terms_[id];
@@ -164,11 +166,10 @@ std::pair<const Term*, std::size_t> Lexicon::best_at(std::span<const Word> words
       bool fits = fit == Fit::sure ? is_native || term.severity == Severity::strong || is_allowed
                                    : is_native && term.severity == Severity::strong;
       // A masked word could be many, and must not pass as the harmless one.
-      if (words[0].text.find('*') != std::string_view::npos)
-        fits = fits && is_native && (!is_allowed || term.language.empty());
+      if (words[0].text.find('*') != std::string_view::npos) fits = fits && is_native && (!is_allowed || term.is_own);
       for (std::size_t i = 1; i < wanted.size() && fits; ++i)
         fits = i < words.size() && std::ranges::count(part_of(words[i]).fits, std::pair(wanted[i], Fit::sure)) > 0;
-      const std::tuple rank(wanted.size(), is_allowed, term.severity, fit == Fit::sure);
+      const std::tuple rank(wanted.size(), term.is_own, is_allowed, term.severity, fit == Fit::sure);
       if (!fits || rank <= best_rank) continue;
       best = &term;
       best_rank = rank;

@@ -22,6 +22,8 @@ struct Term {
   std::string language;
   std::string category;
   Severity severity = Severity::allowed;
+  /// It is from the user's policy, and outranks ours where both fit.
+  bool is_own = false;
 };
 
 struct Match {

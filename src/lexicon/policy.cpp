@@ -103,6 +103,7 @@ Policy::Policy(const Path& path) {
   add_languages(toml::parse(embedded::lexicon).at("add"), "the lexicon", terms);
   for (const Term& term : terms) languages_.insert(term.language);
   const toml::table file = path.empty() ? toml::table() : read_toml(path);
+  const std::size_t built_in = terms.size();
   if (file.contains("add")) add_languages(file.at("add"), path, terms);
   for (const auto& [key, value] : file) {
     if (key == "allow") {
@@ -123,6 +124,7 @@ Policy::Policy(const Path& path) {
              "A policy has block, review, pass, allow, languages and add.");
     }
   }
+  for (Term& term : std::span(terms).subspan(built_in)) term.is_own = true;
   lexicon_ = Lexicon(std::move(terms));
 }
 
@@ -137,7 +139,7 @@ Verdict Policy::verdict_for(const Term& term) const {
 }
 
 bool Policy::pardons(const Term& term) const {
-  return term.severity == Severity::allowed ? term.language.empty() : verdict_for(term) < usual_verdict(term.severity);
+  return term.is_own ? verdict_for(term) == Verdict::clean : verdict_for(term) < usual_verdict(term.severity);
 }
 
 }  // namespace vl

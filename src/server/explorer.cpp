@@ -12,7 +12,6 @@
 #include "core/error.hpp"
 #include "core/strings.hpp"
 #include "study/decisions.hpp"
-#include "study/import/import.hpp"
 #include "table/condition.hpp"
 #include "table/print.hpp"
 #include "text/slurs.hpp"

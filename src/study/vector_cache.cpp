@@ -1,6 +1,7 @@
 #include "study/vector_cache.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <chrono>
 #include <cstring>
@@ -43,6 +44,8 @@ bool VectorCache::add_shard(const Path& path) {
     std::memcpy(&key, keys.data() + i * sizeof key, sizeof key);
     index_.emplace(key, reinterpret_cast<const float*>(vectors.data()) + i * width);
   }
+  // Checking it brought the whole shard in, and a run may need little of it.
+  ::madvise(const_cast<char*>(file.bytes().data()), file.bytes().size(), MADV_DONTNEED);  // NOLINT(*-const-cast)
   shards_.emplace(path.filename(), file);
   return true;
 }

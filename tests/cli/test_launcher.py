@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from product import ROOT
+from product import ROOT, run
 
 MANAGER = '#!/bin/sh\nwhile [ "$1" != --prefix ]; do shift; done\nmkdir -p "$2"\n'
 TOOLS = ["bash", "cat", "chmod", "dirname", "mkdir", "mv", "readlink", "rm", "sha256sum", "shasum", "uname", "cp"]
@@ -36,3 +36,16 @@ def test_micromamba_is_used_only_if_its_digest_matches(tmp_path, intact):
     assert (done.returncode == 0) == intact, done.stderr
     assert (tmp_path / ".environment/stamp").exists() == intact
     assert (tmp_path / ".tools/micromamba").exists() == intact
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("verselens top", "topics"),
+        ("verselens topics s --min", "--min-size"),
+        ("verselens enrich s --from l", "lastfm lrclib"),
+    ],
+)
+def test_bash_completes_commands_options_and_choices(typed, offered):
+    script = f'{run("completion", "bash").stdout}COMP_WORDS=({typed}); COMP_CWORD={typed.count(" ")}; _verselens; echo "${{COMPREPLY[*]}}"'
+    assert subprocess.check_output(["bash"], input=script, text=True).strip() == offered

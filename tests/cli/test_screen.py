@@ -124,7 +124,7 @@ def test_a_policy_changes_verdicts(tmp_path):
     policy = tmp_path / "policy.toml"
     policy.write_text(
         'block = ["drugs"]\nreview = ["slur:strong", "mild"]\npass = ["sexual"]\n'
-        'allow = ["shit"]\n[add.en.brands]\nstrong = ["acme cola"]\n'
+        'allow = ["shit"]\n[add.en.brands]\nstrong = ["acme cola"]\nmoderate = ["bullshit"]\n'
     )
     expected = {
         "weed": "explicit",
@@ -135,6 +135,7 @@ def test_a_policy_changes_verdicts(tmp_path):
         "fuck": "explicit",
         "Acme Cola": "explicit",
         "acme": "clean",
+        "bullshit": "review",
     }
     assert verdicts(tmp_path, list(expected), "--policy", policy) == expected
     for text, message in [

@@ -199,6 +199,11 @@ class DriftAnalysis final : public Analysis {
   }
 
   void embed(const Corpus& corpus, VectorCache& cache, const Context& context) const override {
+    try {
+      check(corpus);
+    } catch (const InputError&) {
+      return;  // It would be skipped, and so needs no vectors.
+    }
     std::vector<Reading> readings = read_songs(corpus, make_groups(corpus, options_, context.seed), options_);
     choose_themes(readings, whole_songs(readings, options_, cache), &cache);
     std::vector<std::string_view> texts;

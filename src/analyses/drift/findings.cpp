@@ -33,7 +33,10 @@ void describe_trends(const Comparison& comparison, const Options& options, Resul
     const Trend& trend = comparison.trends.at(m);
     const std::string verdict = verdict_of(trend, adjusted[m]);
     table.add_row({kMeasureNames.at(m), verdict, trend.slope, trend.interval.low, trend.interval.high, trend.p_value,
-                   adjusted[m], trend.raw_slope, comparison.tested_songs, note});
+                   adjusted[m], trend.raw_slope, comparison.tested_songs,
+                   verdict == "no trend" && adjusted[m] < kSignificance
+                       ? "it passes the test, but its interval includes zero: a few artists could make it"
+                       : note});
     if (m < kMeasures) measures[verdict].emplace_back(kInProse.at(m));
   }
   if (!note.empty()) {

@@ -6,6 +6,8 @@
 #include "analyses/labels.hpp"
 #include "analyses/topics/layouts.hpp"
 #include "core/parallel.hpp"
+#include "graph/partition.hpp"
+#include "neighbors/blocks.hpp"
 
 namespace vl::topics {
 namespace {
@@ -29,6 +31,36 @@ std::vector<std::int32_t> find_fitted(const Matrix& fitted, const Matrix& vector
         return found == rows.end() ? -1 : found->second;
       },
       1024);
+}
+
+/// Each query's nearest fitted songs. A large model is searched only in the topics whose centres are nearest.
+Neighbors nearest_fitted(const TopicModel& model, const Matrix& queries, const Context& context) {
+  constexpr std::size_t kTopicsSearched = 4;
+  const std::size_t count = model.neighbors.columns();
+  const auto members = members_of(model.topic);
+  std::vector<std::int32_t> topics = indices(members.size());
+  std::erase_if(topics, [&](std::int32_t topic) { return members[topic].size() < count; });
+  if (model.vectors.rows() <= kLargeGraph || model.reduced.rows() > 0 || topics.size() <= kTopicsSearched)
+    return ExactIndex(model.vectors).search(queries, count);
+
+  const Neighbors probes =
+      ExactIndex(rows_at(centroids(model.vectors, model.topic), topics)).search(queries, kTopicsSearched);
+  Neighbors found(queries.rows(), count);
+  std::ranges::fill(found.similarity.values(), -2.0F);
+  Progress progress(context, "Placing songs, topic by topic", topics.size());
+  for (auto visitors = members_of(probes.index.values()); !visitors.empty(); visitors.pop_back(), progress.advance()) {
+    std::vector<std::int32_t>& asking = visitors.back();
+    if (asking.empty()) continue;
+    for (std::int32_t& probe : asking) probe /= std::int32_t{kTopicsSearched};
+    const std::vector<std::int32_t>& own = members[topics[visitors.size() - 1]];
+    const Neighbors near = ExactIndex(rows_at(model.vectors, own)).search(rows_at(queries, asking), count);
+    for (std::size_t i = 0; i < asking.size(); ++i) {
+      for (std::size_t n = 0; n < count; ++n)
+        offer(near.similarity(i, n), own[near.index(i, n)], found.similarity.row(asking[i]),
+              found.index.row(asking[i]));
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -89,7 +121,7 @@ Assignment assign(const TopicModel& model, const Matrix& vectors, const FitOptio
   Matrix places;
   Labels predicted;
   if (!others.empty()) {
-    near = ExactIndex(model.vectors).search(rows_at(vectors, others), model.neighbors.columns());
+    near = nearest_fitted(model, rows_at(vectors, others), context);
     places = umap_transform(model.map, near, map_layout(options), context);
     if (model.reduced.rows() > 0) {
       predicted = hdbscan_predict(model.reduced, {model.topic, model.reach},

@@ -93,6 +93,7 @@ function tableView(table, host) {
   const columns = all.filter((column) => column.values.some((value) => value !== null));
   const styles = columns.map(({ values }) => {
     if (values.some((value) => typeof value === "number")) return "number";
+    if (values.some((value) => /^[^\n]{200}/.test(String(value)))) return "longest";
     return values.some((value) => String(value).length > 50) ? "long" : "";
   });
   const order = all[0].values.map((_, row) => row);
