@@ -125,7 +125,8 @@ Table Concordance::find(const std::string& query, std::size_t limit, std::span<c
     }
     const std::scoped_lock lock(mutex);
     latest = std::max(latest, begin);
-    if ((lines += runs[begin / kRun].rows()) >= limit) last_needed = latest;
+    lines += runs[begin / kRun].rows();
+    if (lines >= limit) last_needed = latest;
   });
   Table table(concordance_schema());
   for (const Table& found : runs) table.append(found, indices(std::min(found.rows(), limit - table.rows())));

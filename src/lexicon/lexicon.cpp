@@ -185,7 +185,7 @@ void Lexicon::find_in_line(std::span<const Word> words, std::string_view languag
     // Asterisks alone on a line are a rule, not a word.
     if (term == nullptr || (term == &masked_ && words.size() == 1 && words[0].text.starts_with('*'))) continue;
     const std::string_view last = words[i + length - 1].text;
-    matches.push_back({term, {words[i].text.data(), last.data() + last.size()}});
+    matches.push_back({term, {words[i].text.begin(), last.end()}});
     i += length - 1;
   }
 }

@@ -45,7 +45,8 @@ struct Run {
 
 using Blocks = std::vector<std::unique_ptr<Similarity::Columns>>;
 
-void compare(Run& run, const Blocks& blocks, std::size_t width, bool is_own_group) {
+void compare(Run& run, const Blocks& blocks, Songs columns, bool is_own_group, const PairObserver& observe) {
+  const std::size_t width = columns.size();
   thread_local Buffer<float> scratch;
   float* const values = grown(scratch, run.rows.size() * width);
   for (std::size_t b = is_own_group ? run.first / kWidth : 0; b < blocks.size(); ++b)
@@ -54,6 +55,7 @@ void compare(Run& run, const Blocks& blocks, std::size_t width, bool is_own_grou
   for (std::size_t r = 0; r < run.rows.size(); ++r) {
     const std::size_t from = is_own_group ? run.first + r + 1 : 0;
     const std::span<const float> row(values + r * width + from, width - from);
+    if (observe) observe(run.rows[r], columns.subspan(from), row);
     run.median.add(row);
     run.upper.add(row);
     run.row_sums.push_back(std::reduce(row.begin(), row.end(), 0.0, std::plus<double>()));
@@ -90,7 +92,7 @@ Sieve finish_cell(std::span<Run> runs, std::size_t b, GroupMatrices& matrices) {
 }  // namespace
 
 GroupMatrices group_matrices(const Similarity& similarity, std::span<const std::vector<std::int32_t>> groups,
-                             const Context& context, std::size_t most_held) {
+                             const PairObserver& observe, const Context& context, std::size_t most_held) {
   std::vector<std::int32_t> songs;
   for (const auto& group : groups) songs.insert(songs.end(), group.begin(), group.end());
   const Grid<double> empty(groups.size(), groups.size());
@@ -113,7 +115,7 @@ GroupMatrices group_matrices(const Similarity& similarity, std::span<const std::
       starts.push_back(runs.size());
     }
     parallel_for(runs.size(), [&](std::size_t i) {
-      compare(runs[i], blocks, columns.size(), runs[i].a == b);
+      compare(runs[i], blocks, columns, runs[i].a == b, observe);
       progress.advance(runs[i].median.size());
     });
     parallel_for(b + 1, [&](std::size_t a) {

@@ -13,17 +13,27 @@ namespace {
 constexpr std::size_t kBlock = 96;
 constexpr float kNone = -1e30F;
 
-NestedVectors subset(const NestedVectors& all, Songs songs) {
-  NestedVectors some{.dimensions = all.dimensions};
-  for (const std::int32_t song : songs) {
-    for (std::size_t text = all.songs[song]; text < all.songs[song + 1]; ++text) {
-      for (std::size_t v = all.texts[text]; v < all.texts[text + 1]; ++v) some.vectors.push_back(all.vectors[v]);
-      some.end_text();
+/// Some songs, in which a text that comes again, as a chorus does, is listed once.
+struct Selection : NestedVectors {
+  Selection(const NestedVectors& all, Songs chosen) : NestedVectors{.dimensions = all.dimensions} {
+    for (const std::int32_t song : chosen) {
+      for (std::size_t text = all.songs[song]; text < all.songs[song + 1]; ++text) {
+        std::size_t same = songs.back();
+        while (same < copies.size() && vectors[texts[same]] != all.vectors[all.texts[text]]) ++same;
+        if (same == copies.size()) {
+          for (std::size_t v = all.texts[text]; v < all.texts[text + 1]; ++v) vectors.push_back(all.vectors[v]);
+          end_text();
+          copies.push_back(0);
+        }
+        copies[same] = std::min(3, copies[same] + 1);
+      }
+      end_song();
     }
-    some.end_song();
   }
-  return some;
-}
+
+  /// For each text. More than three could not count.
+  std::vector<int> copies;
+};
 
 /// `count` vectors from `first` on at unit length, and zeros past the end.
 void copy_units(const NestedVectors& from, std::size_t first, std::size_t count, float* to) {
@@ -41,7 +51,7 @@ void copy_units(const NestedVectors& from, std::size_t first, std::size_t count,
 /// Takes the cosines of one row vector after another with all column vectors, and writes the songs' similarities.
 class Fold {
  public:
-  Fold(const NestedVectors& rows, const NestedVectors& columns, float* out, std::size_t stride)
+  Fold(const Selection& rows, const Selection& columns, float* out, std::size_t stride)
       : rows_(&rows),
         columns_(&columns),
         texts_(columns.texts.size() - 1),
@@ -55,7 +65,9 @@ class Fold {
   void add(const float* cosines) {
     if (!is_plain_) add_token(cosines);
     if (++vector_ < rows_->texts[text_ + 1]) return;
-    is_plain_ ? add_text(cosines) : end_text();
+    if (!is_plain_) end_tokens();
+    for (int copy = 0; copy < rows_->copies[text_]; ++copy) add_text(is_plain_ ? cosines : forward_.data());
+    std::ranges::fill(forward_, 0.0F);
     if (++text_ == rows_->songs[song_ + 1]) end_song();
   }
 
@@ -66,13 +78,11 @@ class Fold {
     for (std::size_t v = 0; v < backward_.size(); ++v) backward_[v] = std::max(backward_[v], cosines[v]);
   }
 
-  void end_text() {
+  void end_tokens() {
     for (std::size_t t = 0; t < texts_; ++t)
       forward_[t] = std::accumulate(backward_.data() + columns_->texts[t], backward_.data() + columns_->texts[t + 1],
                                     forward_[t]) /
                     2;
-    add_text(forward_.data());
-    std::ranges::fill(forward_, 0.0F);
     std::ranges::fill(backward_, kNone);
   }
 
@@ -96,7 +106,9 @@ class Fold {
     for (std::size_t song = 0; song + 1 < columns_->songs.size(); ++song) {
       std::array best{kNone, kNone, kNone};
       for (std::size_t t = columns_->songs[song]; t < columns_->songs[song + 1]; ++t) {
-        const std::array other{top_[t], top_[texts_ + t], top_[2 * texts_ + t]};
+        // The three highest of a text that comes once, twice or three times.
+        const int copies = columns_->copies[t];
+        const std::array other{top_[t], top_[(copies == 1 ? texts_ : 0) + t], top_[(3 - copies) * texts_ + t]};
         best = {
             std::max(best[0], other[0]), std::max(std::max(best[1], other[1]), std::min(best[0], other[0])),
             std::max(std::max(best[2], other[2]), std::max(std::min(best[0], other[1]), std::min(best[1], other[0])))};
@@ -107,8 +119,8 @@ class Fold {
     ++song_;
   }
 
-  const NestedVectors* rows_;
-  const NestedVectors* columns_;
+  const Selection* rows_;
+  const Selection* columns_;
   std::size_t texts_;
   float* out_;
   std::size_t stride_;
@@ -124,7 +136,7 @@ class Fold {
 
 class VectorColumns final : public Similarity::Columns {
  public:
-  VectorColumns(const NestedVectors& all, Songs songs) : all_(&all), columns_(subset(all, songs)) {
+  VectorColumns(const NestedVectors& all, Songs songs) : all_(&all), columns_(all, songs) {
     Matrix block(kBlock, all.dimensions);
     for (std::size_t first = 0; first < columns_.vectors.size(); first += kBlock) {
       copy_units(columns_, first, kBlock, block.data());
@@ -133,7 +145,7 @@ class VectorColumns final : public Similarity::Columns {
   }
 
   void fill(Songs songs, float* out, std::size_t stride) const override {
-    const NestedVectors rows = subset(*all_, songs);
+    const Selection rows(*all_, songs);
     Fold fold(rows, columns_, out, stride);
     thread_local Buffer<float> scratch;
     const std::size_t width = kBlock * blocks_.size();
@@ -153,7 +165,7 @@ class VectorColumns final : public Similarity::Columns {
 
  private:
   const NestedVectors* all_;
-  NestedVectors columns_;
+  Selection columns_;
   std::vector<TileProduct> blocks_;
 };
 
@@ -166,8 +178,8 @@ class VectorSimilarity final : public Similarity {
   }
 
   [[nodiscard]] float between(std::int32_t a, std::int32_t b) const override {
-    const NestedVectors rows = subset(all_, {&a, 1});
-    const NestedVectors columns = subset(all_, {&b, 1});
+    const Selection rows(all_, {&a, 1});
+    const Selection columns(all_, {&b, 1});
     const auto product = [&](const float* x, const float* y) {
       return dot({x, all_.dimensions}, {y, all_.dimensions});
     };

@@ -31,7 +31,8 @@ class NoiseWords {
       const std::int32_t filler = heavy.back();
       light.pop_back();
       slots_[word] = {.limit = static_cast<std::uint32_t>(mass[word] / each * UINT32_MAX), .alias = filler};
-      if ((mass[filler] -= each - mass[word]) >= each) continue;
+      mass[filler] -= each - mass[word];
+      if (mass[filler] >= each) continue;
       heavy.pop_back();
       light.push_back(filler);
     }
@@ -153,7 +154,8 @@ WordVectors train_word2vec(const WordCorpus& corpus, std::span<const std::int32_
       const double share = static_cast<double>(done) / static_cast<double>(epochs * words + 1);
       learn(network, passage, static_cast<float>(std::lerp(options.alpha, kLastAlpha, share)),
             options.architecture == "cbow");
-      if ((done += corpus.texts[text].size()) - reported < 100'000) continue;
+      done += corpus.texts[text].size();
+      if (done - reported < 100'000) continue;
       check_cancelled();
       if (progress != nullptr) progress->advance(done - reported);
       reported = done;

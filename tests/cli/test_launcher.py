@@ -47,5 +47,8 @@ def test_micromamba_is_used_only_if_its_digest_matches(tmp_path, intact):
     ],
 )
 def test_bash_completes_commands_options_and_choices(typed, offered):
-    script = f'{run("completion", "bash").stdout}COMP_WORDS=({typed}); COMP_CWORD={typed.count(" ")}; _verselens; echo "${{COMPREPLY[*]}}"'
+    script = (
+        f"{run('completion', 'bash').stdout}COMP_WORDS=({typed}); COMP_CWORD={typed.count(' ')}; "
+        f'_verselens; echo "${{COMPREPLY[*]}}"'
+    )
     assert subprocess.check_output(["bash"], input=script, text=True).strip() == offered

@@ -24,7 +24,7 @@ void expect_brute_force(const Similarity& similarity, std::size_t songs,
   const double threshold = quantile(all, 0.75);
   // With few pairs held, every quantile goes through a sieve.
   for (const std::size_t most_held : {100, 1 << 20}) {
-    const GroupMatrices found = group_matrices(similarity, members_of(group), {}, most_held);
+    const GroupMatrices found = group_matrices(similarity, members_of(group), {}, {}, most_held);
     EXPECT_TRUE(std::isnan(found.mean(0, 0) + found.median(0, 0) + found.share(0, 0)));
     for (const auto& [a, b] : {std::pair{0, 2}, {1, 1}, {1, 2}, {2, 2}}) {
       const std::vector<double>& values = cells(a, b);

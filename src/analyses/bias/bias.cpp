@@ -146,7 +146,8 @@ class BiasAnalysis final : public Analysis {
     require_songs(corpus, 20, "bias", "Add songs, or loosen --where.");
     std::size_t words = 0;
     for (const std::int32_t song : songs) {
-      if ((words += Words(corpus[song].lyrics).size()) >= static_cast<std::size_t>(options_.min_words)) return;
+      words += Words(corpus[song].lyrics).size();
+      if (words >= static_cast<std::size_t>(options_.min_words)) return;
     }
     throw InputError(fmt::format("too little text for bias: word vectors need {} words, and the songs have {}",
                                  with_commas(options_.min_words), with_commas(words)),

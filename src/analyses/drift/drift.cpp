@@ -90,8 +90,8 @@ void measure(Comparison& comparison, PairSample& sample, Models& models, const O
              Result& result) {
   std::vector<Reading>& readings = comparison.readings;
   const auto add = [&](Part part, const Similarity& similarity, std::size_t parts) {
-    part.matrices = group_matrices(similarity, comparison.members, context);
-    sample.add(part.measure, similarity, 1 / static_cast<float>(parts));
+    part.matrices = group_matrices(similarity, comparison.members,
+                                   sample.collector(part.measure, 1 / static_cast<float>(parts)), context);
     comparison.parts.push_back(std::move(part));
   };
   if (!options.asks_llm("themes")) {

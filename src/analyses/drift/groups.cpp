@@ -39,7 +39,8 @@ std::vector<Group> by_value(const Corpus& corpus, std::span<const std::int32_t> 
 std::vector<Group> binned(std::span<const Group> values, std::size_t fewest) {
   std::vector<std::size_t> starts{0};
   for (std::size_t i = 0, songs = 0; i < values.size(); ++i) {
-    if ((songs += values[i].songs.size()) < fewest) continue;
+    songs += values[i].songs.size();
+    if (songs < fewest) continue;
     starts.push_back(i + 1);
     songs = 0;
   }

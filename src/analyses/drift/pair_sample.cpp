@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/parallel.hpp"
 #include "core/random.hpp"
 
 namespace vl::drift {
@@ -15,7 +14,7 @@ constexpr std::size_t kMostOfAGroup = 400;
 
 }  // namespace
 
-PairSample::PairSample(std::span<const Reading> readings, std::uint64_t seed) {
+PairSample::PairSample(std::span<const Reading> readings, std::uint64_t seed) : place_(readings.size(), -1) {
   Labels group;
   for (const Reading& reading : readings) group.push_back(reading.group);
   auto members = members_of(group);
@@ -27,20 +26,18 @@ PairSample::PairSample(std::span<const Reading> readings, std::uint64_t seed) {
     }
   }
   std::ranges::sort(songs_);
+  for (const std::int32_t i : indices(size())) place_[songs_[i]] = i;
   pairs_.resize(size() * (size() - 1) / 2);
 }
 
-void PairSample::add(Measure measure, const Similarity& similarity, float weight) {
-  constexpr std::size_t kWidth = Similarity::kBestWidth;
-  parallel_runs(size(), kWidth, [&](std::size_t begin, std::size_t end) {
-    Matrix values(size() - begin, end - begin);
-    similarity.columns(Songs(songs_).subspan(begin, end - begin))
-        ->fill(Songs(songs_).subspan(begin), values.data(), values.columns());
-    for (std::size_t i = begin; i < size(); ++i) {
-      for (std::size_t j = begin; j < std::min(i, end); ++j)
-        row(i)[j][measure] += weight * values(i - begin, j - begin);
+PairObserver PairSample::collector(Measure measure, float weight) {
+  return [this, measure, weight](std::int32_t song, Songs others, std::span<const float> values) {
+    const std::int32_t i = place_[song];
+    for (std::size_t n = 0; n < others.size() && i >= 0; ++n) {
+      const std::int32_t j = place_[others[n]];
+      if (j >= 0) row(std::max(i, j))[std::min(i, j)][measure] += weight * values[n];
     }
-  });
+  };
 }
 
 std::array<double, kMeasures> PairSample::deviations() const {

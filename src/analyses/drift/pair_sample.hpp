@@ -3,7 +3,7 @@
 #include <array>
 
 #include "analyses/drift/readings.hpp"
-#include "pairs/similarity.hpp"
+#include "pairs/group_matrices.hpp"
 
 namespace vl::drift {
 
@@ -21,12 +21,15 @@ class PairSample {
   [[nodiscard]] std::span<const PerMeasure> row(std::size_t i) const { return {pairs_.data() + (i * i - i) / 2, i}; }
   [[nodiscard]] std::span<PerMeasure> row(std::size_t i) { return {pairs_.data() + (i * i - i) / 2, i}; }
 
-  void add(Measure measure, const Similarity& similarity, float weight);
+  /// Adds the similarities that it sees, times `weight`, to a measure's.
+  [[nodiscard]] PairObserver collector(Measure measure, float weight);
   /// Of each measure over the pairs.
   [[nodiscard]] std::array<double, kMeasures> deviations() const;
 
  private:
   std::vector<std::int32_t> songs_;
+  /// By reading; -1 outside the sample.
+  std::vector<std::int32_t> place_;
   std::vector<PerMeasure> pairs_;
 };
 

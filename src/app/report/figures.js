@@ -10,24 +10,6 @@ function asVectors(traces) {
 }
 
 /**
- * A copy of the layout in the page's colours, where those are dark.
- * @param {any} layout
- * @returns {any}
- */
-function themed(layout) {
-  if (getComputedStyle(document.documentElement).getPropertyValue("--is-dark").trim() !== "1") return layout;
-  /** @type {Record<string, string>} */
-  const dark = {
-    "#fff": "#1f2329",
-    "#22252a": "#e4e6ea",
-    "#e9e9e6": "#343a42",
-    "#555": "#aab0b8",
-    "rgba(255,255,255,0.8)": "rgba(31,35,41,0.8)",
-  };
-  return JSON.parse(JSON.stringify(layout), (key, value) => (key.endsWith("color") && dark[value]) || value);
-}
-
-/**
  * @param {any} canvas
  * @param {any} layout
  * @param {string} name
@@ -137,6 +119,7 @@ async function drawFigures(figures, host, placed) {
     const { meta } = plot.layout;
     const isMap = meta?.kind === "map";
     const shown = { data: hasWebGl ? plot.data : asVectors(plot.data), layout: themed(plot.layout) };
+    for (const trace of isMap ? shown.data : []) trace.marker = themed(trace.marker);
     if (isMap && canvas.clientWidth < 700) shown.layout.showlegend = false;
     const drawn = await plotly.newPlot(canvas, shown.data, shown.layout, {
       ...PLOT_CONFIG,

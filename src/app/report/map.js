@@ -12,6 +12,30 @@ const HIGHLIGHTS = ["#111418", "#d1204a", "#0a58ca", "#e08a00"];
 const MOST_NAMED = 5;
 const hasWebGl = document.createElement("canvas").getContext("webgl") !== null;
 
+/** @type {Record<string, string>} */
+const IN_THE_DARK = {
+  "#fff": "#1f2329",
+  "#22252a": "#e4e6ea",
+  "#e9e9e6": "#343a42",
+  "#555": "#aab0b8",
+  "rgba(255,255,255,0.8)": "rgba(31,35,41,0.8)",
+  "#111418": "#f4f5f7",
+  "#3d4451": "#9aa5b8",
+  "#15306b": "#5f86d9",
+  "#5a2d82": "#a672d6",
+  "#0b5d4e": "#2fb39a",
+};
+
+/**
+ * A layout or a marker in the page's colours, where those are dark.
+ * @param {any} style
+ * @returns {any}
+ */
+function themed(style) {
+  if (getComputedStyle(document.documentElement).getPropertyValue("--is-dark").trim() !== "1") return style;
+  return JSON.parse(JSON.stringify(style), (key, value) => (key.endsWith("color") && IN_THE_DARK[value]) || value);
+}
+
 /**
  * @param {string} text
  * @returns {string}
@@ -38,7 +62,7 @@ function highlight(name, points, color, symbol) {
     hovertext: points.map((point) => point.text),
     hoverinfo: "text",
     textposition: "bottom center",
-    marker: { color, symbol, size: symbol === "star" ? 16 : 10, line: { color: "#fff", width: 1.2 } },
+    marker: themed({ color, symbol, size: symbol === "star" ? 16 : 10, line: { color: "#fff", width: 1.2 } }),
   };
 }
 
