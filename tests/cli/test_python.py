@@ -80,6 +80,7 @@ def test_errors_warnings_and_signatures(study, tmp_path):
 def test_ctrl_c_stops_the_work_and_other_threads_run_meanwhile(study):
     opened = vl.Study(study)
     before = opened.table("bias.scores")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         opened.bias(epochs=1000, runs=1000)
