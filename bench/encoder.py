@@ -3,7 +3,8 @@
 Usage: encoder.py CORPUS songs|lines COUNT MODEL [ENGINE...]
 
 CORPUS is anything that verselens imports. An engine is a peer of encoder_peers.py or one of our precisions, of which
-fp16 is CUDA's. Ours is timed as a whole process. A peer's memory includes converting its model.
+fp16 is CUDA's. Loading is not counted: ours is a whole process less one that encodes one word. A peer's memory
+includes converting its model.
 """
 
 import json
@@ -11,6 +12,7 @@ import random
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +31,10 @@ def sample(corpus: str, unit: str, count: int, folder: Path) -> list[str]:
 def compare(texts: list[str], model: str, engines: list[str], folder: Path) -> None:
     source, output = folder / "texts.jsonl", folder / "vectors.npy"
     source.write_text("".join(json.dumps(text) + "\n" for text in texts))
-    ours = ["encode", source, "-o", output, "--model", model]
+    word = folder / "word.jsonl"
+    word.write_text('"la"')
+    options = ["-o", output, "--model", model]
+    ours = ["encode", source, *options]
     bytes_rate, floats_rate = map(float, subprocess.check_output([BUILD / "limit"]).split())
     expected = None
     for engine in [PEERS[0], *engines]:
@@ -40,7 +45,9 @@ def compare(texts: list[str], model: str, engines: list[str], folder: Path) -> N
             peer = json.loads(printed.splitlines()[-1])
             seconds = peer["seconds"]
         else:
+            loading, _ = timed(partial(verselens, "encode", word, *options, "--precision", engine), 3)
             seconds, megabytes, _ = measured([BUILD / "verselens", *ours, "--precision", engine])
+            seconds -= loading
         vectors = np.load(output)
         units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
         expected = units if expected is None else expected

@@ -23,9 +23,9 @@ pkg_check_modules(igraph REQUIRED IMPORTED_TARGET igraph)
 find_package(Python REQUIRED COMPONENTS Interpreter)
 find_file(PLOTLY_JS plotly.min.js REQUIRED PATHS ${Python_SITELIB}/plotly/package_data)
 
-# Kernels are compiled for the baseline, AVX2 and AVX-512 (or NEON), and chosen at run time.
+# Kernels are compiled for the baseline, AVX2, and AVX-512 with and without VNNI (or NEON), and chosen at run time.
 # SVE is left out because its vectors cannot be kept in arrays.
 add_library(highway INTERFACE)
 target_link_libraries(highway INTERFACE hwy::hwy)
 target_compile_definitions(highway INTERFACE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")

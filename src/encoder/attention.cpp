@@ -10,45 +10,11 @@
 #define HWY_TARGET_INCLUDE "encoder/attention.cpp"
 #include <hwy/foreach_target.h>
 
-#include "linalg/vector_math-inl.hpp"
+#include "encoder/strip_product-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace vl::HWY_NAMESPACE {
 namespace {
-
-/// out[q][0 .. kVectors * kLanes) = sum over k of left[q][k] * right[k][...], where both have `width` columns.
-template <std::size_t kQueries, std::size_t kVectors>
-HWY_INLINE void multiply_strip(const float* const* left, const float* right, std::size_t depth, std::size_t width,
-                               float* out) {
-  FloatVector sums[kQueries][kVectors];
-  for (auto& row : sums) {
-    for (auto& sum : row) sum = splat(0);
-  }
-  HWY_UNROLL(2)
-  for (std::size_t k = 0; k < depth; ++k, right += width) {
-    FloatVector values[kVectors];
-    for (std::size_t v = 0; v < kVectors; ++v) values[v] = load(right + v * kLanes);
-    HWY_UNROLL(6)
-    for (std::size_t q = 0; q < kQueries; ++q) {
-      const FloatVector factor = splat(left[q][k]);
-      for (std::size_t v = 0; v < kVectors; ++v) sums[q][v] = hn::MulAdd(factor, values[v], sums[q][v]);
-    }
-  }
-  HWY_UNROLL(6)
-  for (std::size_t q = 0; q < kQueries; ++q) {
-    for (std::size_t v = 0; v < kVectors; ++v) store(sums[q][v], out + q * width + v * kLanes);
-  }
-}
-
-template <std::size_t kQueries>
-HWY_INLINE void multiply(const float* const* left, const float* right, std::size_t depth, std::size_t width,
-                         float* out) {
-  std::size_t column = 0;
-  for (; column + 2 * kLanes <= width; column += 2 * kLanes) {
-    multiply_strip<kQueries, 2>(left, right + column, depth, width, out + column);
-  }
-  if (column < width) multiply_strip<kQueries, 1>(left, right + column, depth, width, out + column);
-}
 
 /// Turns the first `tokens` scores into unnormalised weights, and returns the factor that normalises them.
 HWY_INLINE FloatVector exponentiate(float* scores, std::size_t tokens, float scale) {

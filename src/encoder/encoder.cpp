@@ -17,7 +17,8 @@
 namespace vl {
 namespace {
 
-/// Raise this when a change alters the vectors, so that cached ones are not mixed with new ones.
+/// Raise this when a change alters the vectors by more than kinds of CPU do, so that cached ones are not mixed with new
+/// ones. Saved results then need a migration, since they name their encoder by its digest.
 constexpr std::uint64_t kEngineVersion = 1;
 
 /// Invented lines that calibrate int8. They are fixed, so that a vector never depends on the corpus.

@@ -1,19 +1,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
 
 #include "encoder/linear.hpp"
 #include "encoder/row_kernels.hpp"
-#include "linalg/narrow_product.hpp"
-#include "linalg/product.hpp"
 
 namespace vl {
 namespace {
 
 constexpr float kTiny = 1e-20F;
-/// The most that rounding can add to the norm of a strand: half a step for each of its 32 values.
-constexpr float kRoundingSlack = 2.84F;
+constexpr float kRoundingSlack = NarrowProduct::kRoundingSlack;
 
 /// Per input channel, what is subtracted and what is then multiplied in before rounding.
 struct Conditioning {
@@ -66,12 +62,7 @@ class Int8Linear final : public Linear {
         bias_(layer.bias) {
     const Matrix mean = mean_row(typical);
     conditioning_ = condition(layer, typical, mean.values());
-    const Grid<std::int8_t> weights = quantize_weights(layer.weights, mean.values());
-    if (is_narrow_) {
-      narrow_.emplace(weights, centre_);
-    } else {
-      wide_.emplace(Element::int8, weights.data(), outputs_, inputs_);
-    }
+    product_ = std::make_unique<ByteProduct>(quantize_weights(layer.weights, mean.values()), centre_, kernel);
   }
 
   void apply(const float* rows, std::size_t count, float* result) const override {
@@ -87,8 +78,7 @@ class Int8Linear final : public Linear {
       round_to_bytes(row.data(), inputs_, 1 / steps[r].size, steps[r].zero, &tile[r * inputs_]);
     }
     auto* sums = reinterpret_cast<std::int32_t*>(result);
-    if (narrow_) narrow_->multiply(tile.data(), count, sums);
-    if (wide_) wide_->multiply(tile.data(), sums);
+    product_->multiply(tile.data(), count, sums);
     const Rescaling columns{
         .column_scale = column_scale_.data(), .column_sum = column_sum_.data(), .bias = bias_.data()};
     for (std::size_t r = 0; r < count; ++r) {
@@ -162,13 +152,10 @@ class Int8Linear final : public Linear {
   Buffer<float> column_scale_;
   Buffer<float> column_sum_;
   Buffer<float> bias_;
-  std::optional<NarrowProduct> narrow_;
-  std::optional<TileProduct> wide_;
+  std::unique_ptr<ByteProduct> product_;
 };
 
 }  // namespace
-
-Int8Kernel best_int8_kernel() { return has_int8_instructions() ? Int8Kernel::wide : Int8Kernel::narrow; }
 
 std::unique_ptr<Linear> make_int8_linear(const LinearWeights& layer, const Matrix& typical, Int8Kernel kernel) {
   return std::make_unique<Int8Linear>(layer, typical, kernel);

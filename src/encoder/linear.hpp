@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/matrix.hpp"
+#include "linalg/byte_product.hpp"
 
 namespace vl {
 
@@ -33,11 +34,6 @@ class Linear {
 
 /// Where the CPU has no bf16 instructions, it rounds alike and multiplies in fp32.
 [[nodiscard]] std::unique_ptr<Linear> make_bf16_linear(const LinearWeights& layer);
-
-enum class Int8Kernel : std::uint8_t { wide, narrow };
-
-/// The faster of the two on this CPU.
-[[nodiscard]] Int8Kernel best_int8_kernel();
 
 /// Scales weights per output and inputs per row. `typical` holds example inputs, which show the channels to tame.
 [[nodiscard]] std::unique_ptr<Linear> make_int8_linear(const LinearWeights& layer, const Matrix& typical,

@@ -40,11 +40,6 @@ void round_to_bytes(const float* row, std::size_t size, float factor, int zero, 
   }
 }
 
-void apply_gelu(float* row, std::size_t size) {
-  HWY_UNROLL(4)
-  for (std::size_t i = 0; i < size; i += kLanes) store(gelu(load(row + i)), row + i);
-}
-
 void rescale(const std::int32_t* sums, std::size_t size, float row_scale, float zero, const Rescaling& columns,
              bool with_gelu, float* out) {
   const auto [column_scale, column_sum, bias] = columns;
@@ -52,14 +47,16 @@ void rescale(const std::int32_t* sums, std::size_t size, float row_scale, float 
   for (std::size_t i = 0; i < size; i += kLanes) {
     const FloatVector sum =
         hn::NegMulAdd(splat(zero), load(column_sum + i), hn::ConvertTo(Floats(), hn::LoadU(Ints(), sums + i)));
-    store(hn::MulAdd(sum, hn::Mul(splat(row_scale), load(column_scale + i)), load(bias + i)), out + i);
+    const FloatVector value = hn::MulAdd(sum, hn::Mul(splat(row_scale), load(column_scale + i)), load(bias + i));
+    store(with_gelu ? rough_gelu(value) : value, out + i);
   }
-  if (with_gelu) apply_gelu(out, size);
 }
 
 void add_bias(float* row, const float* bias, std::size_t size, bool with_gelu) {
   for (std::size_t i = 0; i < size; i += kLanes) store(hn::Add(load(row + i), load(bias + i)), row + i);
-  if (with_gelu) apply_gelu(row, size);
+  if (!with_gelu) return;
+  HWY_UNROLL(4)
+  for (std::size_t i = 0; i < size; i += kLanes) store(gelu(load(row + i)), row + i);
 }
 
 void add_and_normalize(float* row, const float* addend, const float* gain, const float* shift, std::size_t size,

@@ -23,7 +23,7 @@ struct Rescaling {
   const float* bias;
 };
 
-/// out = (sums - zero * column_sum) * row_scale * column_scale + bias, then GELU if asked. `out` may be `sums`.
+/// out = (sums - zero * column_sum) * row_scale * column_scale + bias, then a rough GELU if asked. `out` may be `sums`.
 void rescale(const std::int32_t* sums, std::size_t size, float row_scale, float zero, const Rescaling& columns,
              bool with_gelu, float* out);
 

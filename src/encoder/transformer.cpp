@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
-#include "encoder/attention.hpp"
 #include "encoder/row_kernels.hpp"
 
 namespace vl {
@@ -66,6 +65,7 @@ void Transformer::quantize(const TokenBatch& examples) {
     layers_[i / kParts].linear.at(i % kParts) =
         make_int8_linear(weights_.linear(i / kParts, i % kParts), inputs[i], best_int8_kernel());
   });
+  attend_ = attend_roughly;
 }
 
 const Transformer::Adapter* Transformer::adapters(const std::string& language) const {
@@ -120,8 +120,8 @@ void Transformer::run_layer(std::size_t number, const TokenBatch& batch, float* 
     apply(kProjections, states + first * hidden, first, projections + first * 3 * hidden);
     for (; text < batch.texts() && batch.starts[text + 1] <= first + kTileRows; ++text) {
       const std::size_t start = batch.starts[text];
-      attend(projections + start * 3 * hidden, batch.starts[text + 1] - start, shape_.heads, hidden,
-             mixed + start * hidden);
+      attend_(projections + start * 3 * hidden, batch.starts[text + 1] - start, shape_.heads, hidden,
+              mixed + start * hidden);
     }
     for (; finished < tokens && finished + tile_size(finished) <= batch.starts[text]; finished += kTileRows) {
       float* tile = states + finished * hidden;

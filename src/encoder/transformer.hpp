@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "encoder/attention.hpp"
 #include "encoder/tokenizer/vocabulary.hpp"
 #include "encoder/weights.hpp"
 #include "linalg/product.hpp"
@@ -63,6 +64,7 @@ class Transformer {
   Matrix positions_;
   LayerNorm embedding_norm_;
   std::vector<Layer> layers_;
+  decltype(&attend) attend_ = attend;
   std::unique_ptr<Linear> projection_;
   std::size_t token_dimensions_ = 0;
   mutable std::mutex mutex_;

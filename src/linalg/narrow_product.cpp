@@ -21,17 +21,10 @@ constexpr std::size_t kBlock = NarrowProduct::kBlock;
 constexpr std::size_t kVectorBytes = 4 * kLanes;
 constexpr std::size_t kStepBytes = 2 * kVectorBytes;
 constexpr std::size_t kBlockBytes = (1 + kBlock / 4) * kStepBytes;
-constexpr hn::Repartition<std::int16_t, Ints> kShorts;
+constexpr Shorts kShorts;
 constexpr hn::Repartition<std::int8_t, Ints> kSigned;
 constexpr hn::Repartition<std::uint8_t, Ints> kUnsigned;
 using ShortVector = hn::Vec<decltype(kShorts)>;
-
-/// Stops the compiler from regrouping a chain of additions into a tree, which needs more registers than there are.
-HWY_INLINE void pin([[maybe_unused]] ShortVector& sum) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE2
-  asm volatile("" : "+x"(sum.raw));
-#endif
-}
 
 template <bool kFirst>
 HWY_INLINE void add_block(const std::uint8_t* rows, std::size_t inputs, const std::int8_t* block, std::int32_t* result,

@@ -21,6 +21,8 @@ class NarrowProduct {
   static constexpr std::size_t kRowStep = 4;
   static constexpr float kStrandLimit = 32767;
   static constexpr float kPairLimit = 128;
+  /// The most that rounding can add to the norm of a strand: half a step for each of its 32 values.
+  static constexpr float kRoundingSlack = 2.84F;
 
   /// `inputs` must be a multiple of kBlock, and `outputs` of 32.
   NarrowProduct(const Grid<std::int8_t>& weights, int centre);

@@ -14,6 +14,7 @@ namespace vl::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::ScalableTag<float>;
 using Ints = hn::RebindToSigned<Floats>;
+using Shorts = hn::Repartition<std::int16_t, Ints>;
 using FloatVector = hn::Vec<Floats>;
 using IntVector = hn::Vec<Ints>;
 inline constexpr std::size_t kLanes = hn::MaxLanes(Floats());
@@ -21,6 +22,14 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(Floats());
 HWY_INLINE FloatVector splat(float value) { return hn::Set(Floats(), value); }
 HWY_INLINE FloatVector load(const float* from) { return hn::LoadU(Floats(), from); }
 HWY_INLINE void store(FloatVector vector, float* to) { hn::StoreU(vector, Floats(), to); }
+
+/// Stops the compiler from regrouping a chain of additions into a tree, which needs more registers than there are.
+template <class Vector>
+HWY_INLINE void pin([[maybe_unused]] Vector& sum) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE2
+  asm volatile("" : "+x"(sum.raw));
+#endif
+}
 
 /// Coefficients run from the highest power down. All those below are minimax fits.
 template <class... Rest>
@@ -30,18 +39,25 @@ HWY_INLINE FloatVector polynomial(FloatVector x, float leading, Rest... rest) {
   return sum;
 }
 
-/// 2^x for x below 127, to a relative error of 3e-6. Results below 2^-100 are raised to it.
-HWY_INLINE FloatVector exp2(FloatVector x) {
+/// 2^x for x below 127, given a polynomial for it from -0.5 to 0.5. Results below 2^-100 are raised to it.
+template <class... Coefficients>
+HWY_INLINE FloatVector exp2_by(FloatVector x, Coefficients... coefficients) {
   x = hn::Max(x, splat(-100));
   // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
   const FloatVector magic = splat(0x1.8p23F);
   const FloatVector shifted = hn::Add(x, magic);
-  const FloatVector fraction = hn::Sub(x, hn::Sub(shifted, magic));
-  const FloatVector power =
-      polynomial(fraction, 0.00957006097F, 0.0559179353F, 0.240247462F, 0.693121806F, 0.999999261F);
+  const FloatVector power = polynomial(hn::Sub(x, hn::Sub(shifted, magic)), coefficients...);
   const IntVector exponent = hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted));
   return hn::BitCast(Floats(), hn::Add(hn::BitCast(Ints(), power), exponent));
 }
+
+/// To a relative error of 3e-6.
+HWY_INLINE FloatVector exp2(FloatVector x) {
+  return exp2_by(x, 0.00957006097F, 0.0559179353F, 0.240247462F, 0.693121806F, 0.999999261F);
+}
+
+/// To a relative error of 2e-3.
+HWY_INLINE FloatVector rough_exp2(FloatVector x) { return exp2_by(x, 0.23842894F, 0.70345673F, 1.0004438F); }
 
 /// log2(x) for positive normal x, to an absolute error of 1e-4.
 HWY_INLINE FloatVector rough_log2(FloatVector x) {
@@ -58,6 +74,14 @@ HWY_INLINE FloatVector gelu(FloatVector x) {
   const FloatVector log_tail =
       polynomial(size, -0.000487612261F, 0.00719429583F, -0.0521315178F, -0.459620156F, -1.15098226F, -1.00000509F);
   return hn::NegMulAdd(size, exp2(log_tail), hn::Max(x, splat(0)));
+}
+
+/// The same to 5e-4, from a fit to the fourth root of Q.
+HWY_INLINE FloatVector rough_gelu(FloatVector x) {
+  const FloatVector size = hn::Min(hn::Abs(x), splat(4));
+  const FloatVector root = polynomial(size, 0.012034098F, -0.05113015F, -0.17311261F, 0.84303608F);
+  const FloatVector square = hn::Mul(root, root);
+  return hn::NegMulAdd(hn::Mul(size, square), square, hn::Max(x, splat(0)));
 }
 
 }  // namespace vl::HWY_NAMESPACE

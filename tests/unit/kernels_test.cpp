@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 
 #include "encoder/attention.hpp"
 #include "encoder/linear.hpp"
@@ -126,10 +127,23 @@ TEST(Gelu, IsTheErfForm) {
   });
 }
 
-void check_attention(std::size_t tokens, std::size_t heads, std::size_t hidden) {
-  const Matrix projections = random_matrix(tokens, 3 * hidden, tokens);
+TEST(Gelu, IsCloseWhenRough) {
+  on_each_target([] {
+    std::vector<std::int32_t> sums(640);
+    std::iota(sums.begin(), sums.end(), -320);
+    const std::vector<float> ones(640, 1);
+    const std::vector<float> zeros(640);
+    std::vector<float> values(640);
+    rescale(sums.data(), 640, 0.04F, 0, {ones.data(), zeros.data(), zeros.data()}, true, values.data());
+    for (std::size_t i = 0; i < values.size(); ++i) ASSERT_NEAR(values[i], exact_gelu(sums[i] * 0.04), 5e-4);
+  });
+}
+
+void check_attention(const Matrix& projections, std::size_t heads, decltype(&attend) kernel, double tolerance) {
+  const std::size_t tokens = projections.rows();
+  const std::size_t hidden = projections.columns() / 3;
   Matrix mixed(tokens, hidden);
-  attend(projections.data(), tokens, heads, hidden, mixed.data());
+  kernel(projections.data(), tokens, heads, hidden, mixed.data());
   const std::size_t size = hidden / heads;
   for (std::size_t t = 0; t < tokens; ++t) {
     for (std::size_t i = 0; i < hidden; ++i) {
@@ -142,15 +156,27 @@ void check_attention(std::size_t tokens, std::size_t heads, std::size_t hidden) 
         sum += weight * projections(u, 2 * hidden + i);
         total += weight;
       }
-      ASSERT_NEAR(mixed(t, i), sum / total, 2e-5);
+      ASSERT_NEAR(mixed(t, i), sum / total, tolerance);
     }
   }
 }
 
 TEST(Attention, MatchesTheFormula) {
   on_each_target([] {
-    for (const std::size_t tokens : {1, 2, 7, 8, 9, 16, 17, 35}) check_attention(tokens, 2, 64);
-    check_attention(11, 32, 192);
+    for (const std::size_t tokens : {1, 2, 7, 8, 9, 16, 17, 35})
+      check_attention(random_matrix(tokens, 192, tokens), 2, attend, 2e-5);
+    check_attention(random_matrix(11, 576, 11), 32, attend, 2e-5);
+  });
+}
+
+TEST(Attention, IsCloseInIntegers) {
+  on_each_target([] {
+    for (const std::size_t tokens : {33, 40, 41, 48, 57, 64})
+      check_attention(random_matrix(tokens, 192, tokens), 1 + tokens % 2, attend_roughly, 4e-3);
+    // Every product is as large as it can be.
+    Matrix same(70, 96);
+    std::ranges::fill(same.values(), -1.5F);
+    check_attention(same, 1, attend_roughly, 1e-4);
   });
 }
 
