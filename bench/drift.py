@@ -2,8 +2,8 @@
 
 Usage: drift.py STUDY MODEL
 
-The peer is given vectors and counts ready made. Ours is the whole command with its cache filled, so it also tags the
-words, tests the trends and writes the figures.
+Both are given vectors and words ready made, and timed at their best of three. The matrices that are checked are those of
+the whole command, which also tags the words, tests the trends and writes the figures.
 """
 
 import sys
@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from harness import CORES, fresh_run, show, table, timed, verselens
+from harness import CORES, fresh_run, show, stage, table, timed, verselens
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
@@ -93,8 +93,14 @@ def main(study: str, model: str) -> None:
         ("topic", ""): lambda: topic @ topic.T,
         ("portion", ""): lambda: top_three(portion, place[portions.id].to_numpy()),
     }
+    group = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+    inputs: dict[tuple[str, str], Any] = {
+        ("full", ""): (place.to_numpy(), full),
+        ("topic", ""): (place.to_numpy(), topic),
+        ("portion", ""): (place[portions.id].to_numpy(), portion),
+    }
     words = table(study, "words")
-    words = words[words.content & words.id.isin(songs.id)]
+    words = words[words.content & words.id.isin(songs.id)].sort_values("id", key=lambda ids: ids.map(place))
     for variant, key in [("written", "word"), ("lemmas", "lemma")]:
         uses = words.assign(use=words.groupby(["id", key]).cumcount())
         for ending, kept in [("", uses), ("_distinct", uses[uses.use == 0])]:
@@ -102,9 +108,12 @@ def main(study: str, model: str) -> None:
                 (np.ones(len(kept), np.float32), (place[kept.id], kept.groupby([key, "use"]).ngroup()))
             )
             measures["word", variant + ending] = lambda marks=marks: shared_marks(marks)
-    total, groups = 0.0, len(edges) - 1
+            inputs["word", variant + ending] = (place[words.id].to_numpy(), pd.factorize(words[key])[0])
+    total, own_total, groups = 0.0, 0.0, len(edges) - 1
     for (measure, variant), make in measures.items():
-        taken, expected = timed(lambda make=make: np.array(list(statistics(make(), edges))))  # type: ignore[misc]
+        taken, expected = timed(lambda make=make: np.array(list(statistics(make(), edges))), 3)  # type: ignore[misc]
+        owners, values = inputs[measure, variant]
+        own_seconds, _ = stage("matrices", np.c_[owners, group[owners], values], int("distinct" not in variant))
         own = ours[(ours.measure == measure) & ((ours.variant == variant) if variant else ours.model.notna())]
         gaps = {
             name: np.nanmax(
@@ -115,9 +124,9 @@ def main(study: str, model: str) -> None:
             )
             for i, name in enumerate(["mean", "median", "share"])
         }
-        show(f"{measure} {variant}", peer_seconds=taken, **gaps)
-        total += taken
-    show("seconds", verselens=seconds, numpy=total)
+        show(f"{measure} {variant}", numpy=taken, verselens=own_seconds, **gaps)
+        total, own_total = total + taken, own_total + own_seconds
+    show("seconds", numpy=total, verselens=own_total, whole_command=seconds)
 
 
 if __name__ == "__main__":

@@ -6,10 +6,14 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <unordered_map>
 
+#include "core/digest.hpp"
+#include "core/groups.hpp"
 #include "core/npy.hpp"
 #include "graph/betweenness.hpp"
 #include "hdbscan/hdbscan.hpp"
+#include "pairs/group_matrices.hpp"
 #include "umap/umap.hpp"
 
 namespace vl {
@@ -22,7 +26,31 @@ Matrix as_matrix(const Values& values, std::size_t columns) {
   return matrix;
 }
 
+/// Drift's matrices of one measure. A row has a song's number, its group, and one of its vectors or words.
+std::function<Matrix()> prepare_matrices(const Matrix& input, bool with_repeats) {
+  NestedVectors vectors{.dimensions = input.columns() - 2};
+  std::vector<std::vector<std::int32_t>> words(1);
+  Labels groups;
+  // As in a study's cache, equal texts share one vector.
+  std::unordered_map<std::string_view, const float*> known;
+  for (std::size_t i = 0; i < input.rows(); ++i) {
+    vectors.vectors.push_back(known.emplace(bytes_of(input.row(i).subspan(2)), &input(i, 2)).first->second);
+    vectors.end_text();
+    words.back().push_back(static_cast<std::int32_t>(input(i, 2)));
+    if (i + 1 < input.rows() && input(i + 1, 0) == input(i, 0)) continue;
+    vectors.end_song();
+    words.emplace_back();
+    groups.push_back(static_cast<std::int32_t>(input(i, 1)));
+  }
+  return [=] {
+    const auto similarity =
+        vectors.dimensions > 1 ? make_vector_similarity(vectors) : make_overlap(words, with_repeats);
+    return as_matrix(group_matrices(*similarity, members_of(groups), {}, {}).mean.values(), 1);
+  };
+}
+
 std::function<Matrix()> prepare(const std::string& stage, const Matrix& input, std::size_t number) {
+  if (stage == "matrices") return prepare_matrices(input, number != 0);
   if (stage == "neighbors")
     return [&input, number] { return as_matrix(find_neighbors(input, number, {}).index.values(), number); };
   if (stage == "approximate")

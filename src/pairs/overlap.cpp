@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "pairs/similarity.hpp"
@@ -29,29 +32,67 @@ class OverlapColumns final : public Similarity::Columns {
     for (std::uint32_t column = 0; column < width_; ++column) {
       for (const std::int32_t mark : marks[songs[column]]) holders_[starts_[list_of_[mark] + 1]++] = column;
     }
+    // A common mark is quicker to add as a whole row of flags.
+    flags_at_.resize(starts_.size() - 1, kListed);
+    for (std::uint32_t list = 1; list + 2 < starts_.size(); ++list) {
+      if (holders(list).size() * 48 < width_) continue;
+      flags_at_[list] = static_cast<std::uint32_t>(flags_.size());
+      flags_.resize(flags_.size() + round_up(width_, kRun));
+      for (const std::uint32_t column : holders(list)) flags_[flags_at_[list] + column] = 1;
+    }
   }
 
   void fill(Songs rows, float* out, std::size_t stride) const override {
-    std::vector<std::int32_t> counts(width_);
+    std::vector<std::uint32_t> common;
     for (const std::int32_t song : rows) {
+      std::fill_n(out, width_, 0.0F);
       for (const std::int32_t mark : (*marks_)[song]) {
         const std::uint32_t list = list_of_[mark];
-        for (const std::uint32_t column :
-             std::span(holders_.data() + starts_[list], holders_.data() + starts_[list + 1]))
-          ++counts[column];
+        if (flags_at_[list] == kListed) {
+          for (const std::uint32_t column : holders(list)) ++out[column];
+        } else {
+          common.push_back(flags_at_[list]);
+          if (common.size() == UINT8_MAX) add_flags(common, out);
+        }
       }
-      std::ranges::copy(counts, out);
-      std::ranges::fill(counts, 0);
+      add_flags(common, out);
       out += stride;
     }
   }
 
  private:
+  static constexpr std::uint32_t kListed = UINT32_MAX;
+  static constexpr std::size_t kRun = 64;
+
+  [[nodiscard]] std::span<const std::uint32_t> holders(std::uint32_t list) const {
+    return {holders_.data() + starts_[list], holders_.data() + starts_[list + 1]};
+  }
+
+  /// Empties `common`.
+  void add_flags(std::vector<std::uint32_t>& common, float* out) const {
+    for (std::size_t first = 0; first < width_; first += kRun) {
+      std::array<std::uint64_t, kRun / 8> sums{};
+      for (const std::uint32_t at : common) {
+        // Eight at a time, since no byte's sum can carry.
+        std::array<std::uint64_t, kRun / 8> flags{};
+        std::memcpy(flags.data(), &flags_[at + first], kRun);
+        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += flags[i];
+      }
+      const auto counts = std::bit_cast<std::array<std::uint8_t, kRun>>(sums);
+      const std::size_t size = std::min(kRun, width_ - first);
+      for (std::size_t i = 0; i < size; ++i) out[first + i] += static_cast<float>(counts[i]);
+    }
+    common.clear();
+  }
+
   const Marks* marks_;
   std::size_t width_;
   std::vector<std::uint32_t> list_of_;
   std::vector<std::uint32_t> starts_;
   std::vector<std::uint32_t> holders_;
+  /// For each list, where its row of flags starts.
+  std::vector<std::uint32_t> flags_at_;
+  std::vector<std::uint8_t> flags_;
 };
 
 class Overlap final : public Similarity {

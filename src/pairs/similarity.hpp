@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "linalg/byte_product.hpp"
+
 namespace vl {
 
 using Songs = std::span<const std::int32_t>;
@@ -34,6 +36,8 @@ struct NestedVectors {
   /// Where each text's vectors and each song's texts start. Neither may be empty.
   std::vector<std::size_t> texts{0};
   std::vector<std::size_t> songs{0};
+  /// What gives each vector unit length. make_vector_similarity fills it in.
+  std::vector<float> scales;
 
   void end_text() { texts.push_back(vectors.size()); }
   void end_song() { songs.push_back(texts.size() - 1); }
@@ -41,7 +45,8 @@ struct NestedVectors {
 
 /// The sum of the three highest similarities between two songs' texts, or of as many as there are. That of two texts
 /// is their symmetric MaxSim, which for texts of one vector is the cosine.
-[[nodiscard]] std::unique_ptr<Similarity> make_vector_similarity(NestedVectors songs);
+[[nodiscard]] std::unique_ptr<Similarity> make_vector_similarity(NestedVectors songs,
+                                                                 Int8Kernel kernel = best_int8_kernel());
 
 /// How many words two songs share or, `with_repeats`, the sum of each word's lower count.
 [[nodiscard]] std::unique_ptr<Similarity> make_overlap(std::span<const std::vector<std::int32_t>> songs,

@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "linalg/product.hpp"
-#include "pairs/similarity.hpp"
+#include "pairs/selection.hpp"
+#include "pairs/shortlist.hpp"
 
 namespace vl {
 namespace {
@@ -12,28 +13,6 @@ namespace {
 /// Products all have this many columns, so that oneDNN plans only once.
 constexpr std::size_t kBlock = 96;
 constexpr float kNone = -1e30F;
-
-/// Some songs, in which a text that comes again, as a chorus does, is listed once.
-struct Selection : NestedVectors {
-  Selection(const NestedVectors& all, Songs chosen) : NestedVectors{.dimensions = all.dimensions} {
-    for (const std::int32_t song : chosen) {
-      for (std::size_t text = all.songs[song]; text < all.songs[song + 1]; ++text) {
-        std::size_t same = songs.back();
-        while (same < copies.size() && vectors[texts[same]] != all.vectors[all.texts[text]]) ++same;
-        if (same == copies.size()) {
-          for (std::size_t v = all.texts[text]; v < all.texts[text + 1]; ++v) vectors.push_back(all.vectors[v]);
-          end_text();
-          copies.push_back(0);
-        }
-        copies[same] = std::min(3, copies[same] + 1);
-      }
-      end_song();
-    }
-  }
-
-  /// For each text. More than three could not count.
-  std::vector<int> copies;
-};
 
 /// `count` vectors from `first` on at unit length, and zeros past the end.
 void copy_units(const NestedVectors& from, std::size_t first, std::size_t count, float* to) {
@@ -43,7 +22,7 @@ void copy_units(const NestedVectors& from, std::size_t first, std::size_t count,
       continue;
     }
     const std::span vector(from.vectors[i], from.dimensions);
-    const float scale = 1 / std::sqrt(dot(vector, vector) + 1e-30F);
+    const float scale = from.scales[i];
     std::ranges::transform(vector, to, [scale](float value) { return value * scale; });
   }
 }
@@ -58,7 +37,7 @@ class Fold {
         out_(out),
         stride_(stride),
         is_plain_(texts_ == columns.vectors.size() && rows.texts.size() - 1 == rows.vectors.size()),
-        top_(3 * texts_, kNone),
+        tops_(columns.size()),
         forward_(is_plain_ ? 0 : texts_),
         backward_(is_plain_ ? 0 : columns.vectors.size(), kNone) {}
 
@@ -66,7 +45,7 @@ class Fold {
     if (!is_plain_) add_token(cosines);
     if (++vector_ < rows_->texts[text_ + 1]) return;
     if (!is_plain_) end_tokens();
-    for (int copy = 0; copy < rows_->copies[text_]; ++copy) add_text(is_plain_ ? cosines : forward_.data());
+    add_text(is_plain_ ? cosines : forward_.data());
     std::ranges::fill(forward_, 0.0F);
     if (++text_ == rows_->songs[song_ + 1]) end_song();
   }
@@ -86,37 +65,14 @@ class Fold {
     std::ranges::fill(backward_, kNone);
   }
 
-  /// Keeps each column's three highest, without branches so that it vectorises.
-  void add_text(const float* __restrict values) {
-    float* __restrict first = top_.data();
-    float* __restrict second = first + texts_;
-    float* __restrict third = second + texts_;
-    for (std::size_t t = 0; t < texts_; ++t) {
-      const float value = values[t];
-      const float one = first[t];
-      const float two = second[t];
-      const float three = third[t];
-      third[t] = std::max(three, std::min(two, value));
-      second[t] = std::max(two, std::min(one, value));
-      first[t] = std::max(one, value);
-    }
+  void add_text(const float* values) {
+    for (std::size_t t = 0; t < texts_; ++t)
+      tops_[columns_->owners[t]].add(values[t], rows_->copies[text_] * columns_->copies[t]);
   }
 
   void end_song() {
-    for (std::size_t song = 0; song + 1 < columns_->songs.size(); ++song) {
-      std::array best{kNone, kNone, kNone};
-      for (std::size_t t = columns_->songs[song]; t < columns_->songs[song + 1]; ++t) {
-        // The three highest of a text that comes once, twice or three times.
-        const int copies = columns_->copies[t];
-        const std::array other{top_[t], top_[(copies == 1 ? texts_ : 0) + t], top_[(3 - copies) * texts_ + t]};
-        best = {
-            std::max(best[0], other[0]), std::max(std::max(best[1], other[1]), std::min(best[0], other[0])),
-            std::max(std::max(best[2], other[2]), std::max(std::min(best[0], other[1]), std::min(best[1], other[0])))};
-      }
-      out_[song_ * stride_ + song] = best[0] + (best[1] > kNone ? best[1] : 0) + (best[2] > kNone ? best[2] : 0);
-    }
-    std::ranges::fill(top_, kNone);
-    ++song_;
+    std::ranges::transform(tops_, out_ + song_++ * stride_, &TopThree::sum);
+    std::ranges::fill(tops_, TopThree());
   }
 
   const Selection* rows_;
@@ -126,7 +82,7 @@ class Fold {
   std::size_t stride_;
   /// Every text has one vector.
   bool is_plain_;
-  std::vector<float> top_;
+  std::vector<TopThree> tops_;
   std::vector<float> forward_;
   std::vector<float> backward_;
   std::size_t vector_ = 0;
@@ -171,27 +127,30 @@ class VectorColumns final : public Similarity::Columns {
 
 class VectorSimilarity final : public Similarity {
  public:
-  explicit VectorSimilarity(NestedVectors songs) : all_(std::move(songs)) {}
+  VectorSimilarity(NestedVectors songs, Int8Kernel kernel) : all_(std::move(songs)), kernel_(kernel) {
+    const auto scale_of = [&](std::size_t i) {
+      const std::span vector(all_.vectors[i], all_.dimensions);
+      return 1 / std::sqrt(dot(vector, vector) + 1e-30F);
+    };
+    all_.scales = parallel_map(all_.vectors.size(), scale_of, 256);
+    const std::size_t texts = all_.texts.size() - 1;
+    // With under about four texts a song, the shortlist would hold too many of the cosines to pay.
+    if (texts == all_.vectors.size() && texts > 4 * (all_.songs.size() - 1)) step_ = common_step(all_);
+  }
 
   [[nodiscard]] std::unique_ptr<Columns> columns(Songs songs) const override {
+    if (step_) return shortlisting_columns(all_, songs, *step_, kernel_);
     return std::make_unique<VectorColumns>(all_, songs);
   }
 
   [[nodiscard]] float between(std::int32_t a, std::int32_t b) const override {
     const Selection rows(all_, {&a, 1});
     const Selection columns(all_, {&b, 1});
-    const auto product = [&](const float* x, const float* y) {
-      return dot({x, all_.dimensions}, {y, all_.dimensions});
-    };
-    std::vector<float> squares;
-    for (const float* column : columns.vectors) squares.push_back(product(column, column));
     float result = 0;
     Fold fold(rows, columns, &result, 0);
-    std::vector<float> cosines(squares.size());
-    for (const float* row : rows.vectors) {
-      const float square = product(row, row);
-      for (std::size_t v = 0; v < cosines.size(); ++v)
-        cosines[v] = product(row, columns.vectors[v]) / std::sqrt(square * squares[v] + 1e-30F);
+    std::vector<float> cosines(columns.vectors.size());
+    for (std::size_t r = 0; r < rows.vectors.size(); ++r) {
+      for (std::size_t v = 0; v < cosines.size(); ++v) cosines[v] = rows.cosine(r, columns, v);
       fold.add(cosines.data());
     }
     return result;
@@ -199,12 +158,14 @@ class VectorSimilarity final : public Similarity {
 
  private:
   NestedVectors all_;
+  Int8Kernel kernel_;
+  std::optional<float> step_;
 };
 
 }  // namespace
 
-std::unique_ptr<Similarity> make_vector_similarity(NestedVectors songs) {
-  return std::make_unique<VectorSimilarity>(std::move(songs));
+std::unique_ptr<Similarity> make_vector_similarity(NestedVectors songs, Int8Kernel kernel) {
+  return std::make_unique<VectorSimilarity>(std::move(songs), kernel);
 }
 
 }  // namespace vl

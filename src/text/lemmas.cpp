@@ -25,7 +25,7 @@ struct Entry {
   [[nodiscard]] bool can_be(WordClass word_class) const { return !lemma(word_class).empty(); }
 };
 
-std::optional<Entry> find_entry(std::string_view table, std::string_view form) {
+std::optional<Entry> read_entry(std::string_view table, std::string_view form) {
   const auto line = look_up(table, form);
   if (!line) return std::nullopt;
   const auto cells = split(*line, '\t');
@@ -33,9 +33,27 @@ std::optional<Entry> find_entry(std::string_view table, std::string_view form) {
                .likeliest = static_cast<WordClass>(std::string_view("nvao").find(cells[3]))};
 }
 
+/// Most words are common ones, so each thread remembers its latest answers.
+std::optional<Entry> find_entry(std::string_view table, std::string_view form) {
+  struct Answer {
+    const char* table = nullptr;
+    std::string form;
+    std::optional<Entry> entry;
+  };
+  constexpr std::size_t kRemembered = 8192;
+  thread_local std::vector<Answer> answers(kRemembered);
+  Answer& answer = answers[std::hash<std::string_view>()(form) % kRemembered];
+  if (answer.table != table.data() || answer.form != form)
+    answer = {table.data(), std::string(form), read_entry(table, form)};
+  return answer.entry;
+}
+
 /// `list` has a space before and after each word.
 bool is_in(std::string_view list, std::string_view word) {
-  return !word.empty() && list.find(" " + std::string(word) + " ") != std::string_view::npos;
+  for (std::size_t at = 0; !word.empty() && (at = list.find(word, at + 1)) != std::string_view::npos;) {
+    if (list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
+  }
+  return false;
 }
 
 struct Grammar {

@@ -36,22 +36,27 @@ void expect_brute_force(const Similarity& similarity, std::size_t songs,
   }
 }
 
-TEST(Pairs, TopThreeCosinesEqualBruteForce) {
-  const Matrix vectors = random_matrix(1200, 16, 1);
+/// Songs of 1 to `most` texts, of which some come again. The first is longer than a tile.
+void check_top_three(std::size_t count, std::size_t most, std::size_t dimensions, float spread, Int8Kernel kernel) {
+  Matrix vectors = random_matrix(100 + count * most, dimensions, 1);
+  for (float& value : vectors.values()) value = 1 + spread * value;
   const Matrix units = unit_rows(vectors);
-  NestedVectors songs{.dimensions = 16};
-  for (std::size_t song = 0; song < 330; ++song) {
-    for (std::size_t text = 0; text <= song % 4; ++text) {
-      songs.vectors.push_back(&vectors(songs.vectors.size(), 0));
+  NestedVectors songs{.dimensions = dimensions};
+  std::vector<std::size_t> rows;
+  Random random(1, "choruses");
+  for (std::size_t song = 0; song < count; ++song) {
+    for (std::size_t text = 0; text <= (song == 0 ? 99 : song % most); ++text) {
+      rows.push_back(text > 0 && random.below(4) == 0 ? rows.back() : rows.size());
+      songs.vectors.push_back(&vectors(rows.back(), 0));
       songs.end_text();
     }
     songs.end_song();
   }
-  expect_brute_force(*make_vector_similarity(songs), 330, [&](int a, int b) {
+  expect_brute_force(*make_vector_similarity(songs, kernel), count, [&](int a, int b) {
     std::vector<double> cosines;
     for (std::size_t p = songs.songs[a]; p < songs.songs[a + 1]; ++p) {
       for (std::size_t q = songs.songs[b]; q < songs.songs[b + 1]; ++q)
-        cosines.push_back(dot(units.row(p), units.row(q)));
+        cosines.push_back(dot(units.row(rows[p]), units.row(rows[q])));
     }
     std::ranges::sort(cosines, std::greater());
     cosines.resize(3);
@@ -59,11 +64,22 @@ TEST(Pairs, TopThreeCosinesEqualBruteForce) {
   });
 }
 
+TEST(Pairs, TopThreeCosinesEqualBruteForce) { check_top_three(330, 4, 16, 9, best_int8_kernel()); }
+
+TEST(Pairs, ShortlistsLoseNothing) {
+  check_top_three(330, 9, 16, 9, Int8Kernel::wide);
+  on_each_target([] {
+    check_top_three(60, 14, 100, 9, Int8Kernel::narrow);
+    // Vectors that lie close together, as E5's do, have many near ties.
+    check_top_three(60, 14, 128, 0.3F, Int8Kernel::narrow);
+  });
+}
+
 TEST(Pairs, OverlapsEqualBruteForce) {
   Random random(1, "words");
   std::vector<std::vector<std::int32_t>> songs(330);
   for (auto& song : songs) {
-    song.resize(random.below(30));
+    song.resize(random.below(20) == 0 ? 600 : random.below(30));
     for (std::int32_t& word : song) word = static_cast<std::int32_t>(random.below(1 + random.below(40)));
     std::ranges::sort(song);
   }

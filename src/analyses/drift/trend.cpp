@@ -68,7 +68,10 @@ Slopes TrendTest::slopes(const Labels& group, std::span<const float> weights) co
       PerMeasure sums{};
       float partners = 0;
       const auto row = sample_->row(i);
+      // The pairs are scattered through more memory than any cache holds.
+      const auto next_row = sample_->row(members[g][std::min(n + 2, members[g].size() - 1)]);
       for (const std::int32_t j : std::span(members[g]).first(weights[i] > 0 ? n : 0)) {
+        __builtin_prefetch(&next_row[j]);
         const float weight = author_[i] == author_[j] ? 0 : weights[j];
         for (std::size_t m = 0; m < kMeasures; ++m) sums[m] += weight * row[j][m];
         partners += weight;
