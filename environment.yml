@@ -48,7 +48,7 @@ dependencies:
   # Tests and their oracles
   - gtest >=1.15,<2
   - rapidcheck
-  - pytest >=8
+  - pytest >=9
   - nbclient
   - playwright-python
   - scikit-learn >=1.6

@@ -2,8 +2,8 @@
 
 Usage: drift.py STUDY MODEL
 
-Both are given vectors and words ready made, and timed at their best of three. The matrices that are checked are those of
-the whole command, which also tags the words, tests the trends and writes the figures.
+Both are given vectors and words ready made, and timed at their best of three. The matrices that are checked are
+those of the whole command, which also tags the words, tests the trends and writes the figures.
 """
 
 import sys

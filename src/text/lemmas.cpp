@@ -36,15 +36,15 @@ std::optional<Entry> read_entry(std::string_view table, std::string_view form) {
 /// Most words are common ones, so each thread remembers its latest answers.
 std::optional<Entry> find_entry(std::string_view table, std::string_view form) {
   struct Answer {
-    const char* table = nullptr;
+    std::string_view table;
     std::string form;
     std::optional<Entry> entry;
   };
   constexpr std::size_t kRemembered = 8192;
   thread_local std::vector<Answer> answers(kRemembered);
   Answer& answer = answers[std::hash<std::string_view>()(form) % kRemembered];
-  if (answer.table != table.data() || answer.form != form)
-    answer = {table.data(), std::string(form), read_entry(table, form)};
+  if (answer.table.data() != table.data() || answer.form != form)
+    answer = {table, std::string(form), read_entry(table, form)};
   return answer.entry;
 }
 
