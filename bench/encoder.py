@@ -3,8 +3,8 @@
 Usage: encoder.py CORPUS songs|lines COUNT MODEL [ENGINE...]
 
 CORPUS is anything that verselens imports. An engine is a peer of encoder_peers.py or one of our precisions, of which
-fp16 is CUDA's. Loading is not counted: ours is a whole process less one that encodes one word. A peer's memory
-includes converting its model.
+fp16 is CUDA's. The engines take turns, since a machine's speed drifts, and each keeps its best time. Loading is not
+counted: ours is a whole process less one that encodes one word. A peer's memory includes converting its model.
 """
 
 import json
@@ -14,11 +14,13 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from harness import BUILD, measured, show, table, timed, verselens
+from harness import BUILD, measured, peak_megabytes, show, table, timed, verselens
 
 PEERS = ["sentence_transformers", "openvino", "ctranslate2"]
+ROUNDS = 5
 
 
 def sample(corpus: str, unit: str, count: int, folder: Path) -> list[str]:
@@ -28,46 +30,75 @@ def sample(corpus: str, unit: str, count: int, folder: Path) -> list[str]:
     return random.Random(0).sample(texts, min(count, len(texts)))
 
 
-def compare(texts: list[str], model: str, engines: list[str], folder: Path) -> None:
-    source, output = folder / "texts.jsonl", folder / "vectors.npy"
+class Peer:
+    def __init__(self, engine: str, source: Path, model: str) -> None:
+        self.name, self.output = engine, source.with_name(f"{engine}.npy")
+        self.process = subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("encoder_peers.py"), source, model, engine, self.output],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.workload = self.answer()
+
+    def answer(self) -> Any:
+        assert self.process.stdout
+        return json.loads(self.process.stdout.readline())
+
+    def run(self) -> tuple[float, float]:
+        print(file=self.process.stdin, flush=True)
+        return self.answer(), peak_megabytes(self.process.pid)
+
+
+class Ours:
+    def __init__(self, precision: str, source: Path, model: str) -> None:
+        self.name, self.source, self.output = f"verselens {precision}", source, source.with_name(f"{precision}.npy")
+        self.options = ["-o", self.output, "--model", model, "--precision", precision]
+        word = source.with_name("word.jsonl")
+        word.write_text('"la"')
+        self.loading, _ = timed(partial(verselens, "encode", word, *self.options), 5)
+
+    def run(self) -> tuple[float, float]:
+        seconds, megabytes, _ = measured([BUILD / "verselens", "encode", self.source, *self.options])
+        return seconds - self.loading, megabytes
+
+
+def unit_rows(file: Path) -> Any:
+    vectors = np.load(file)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def compare(texts: list[str], model: str, names: list[str], folder: Path) -> None:
+    source = folder / "texts.jsonl"
     source.write_text("".join(json.dumps(text) + "\n" for text in texts))
-    word = folder / "word.jsonl"
-    word.write_text('"la"')
-    options = ["-o", output, "--model", model]
-    ours = ["encode", source, *options]
-    bytes_rate, floats_rate = map(float, subprocess.check_output([BUILD / "limit"]).split())
-    expected = None
-    for engine in [PEERS[0], *engines]:
-        if engine in PEERS:
-            _, megabytes, printed = measured(
-                [sys.executable, Path(__file__).with_name("encoder_peers.py"), source, model, engine, output]
-            )
-            peer = json.loads(printed.splitlines()[-1])
-            seconds = peer["seconds"]
-        else:
-            loading, _ = timed(partial(verselens, "encode", word, *options, "--precision", engine), 3)
-            seconds, megabytes, _ = measured([BUILD / "verselens", *ours, "--precision", engine])
-            seconds -= loading
-        vectors = np.load(output)
-        units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-        expected = units if expected is None else expected
-        # With the linear layers in 8 bits and attention in 16, and nothing else taking any time.
-        least = (peer["linear"] + 2 * peer["attention"]) / bytes_rate if bytes_rate else np.nan
+    reference = Peer(PEERS[0], source, model)
+    engines: list[Peer | Ours] = [reference]
+    engines += [Peer(name, source, model) if name in PEERS else Ours(name, source, model) for name in names]
+    runs, limits = [], []
+    for _ in range(ROUNDS):
+        runs.append([engine.run() for engine in engines])
+        limits.append(list(map(float, subprocess.check_output([BUILD / "limit"]).split())))
+    bytes_rate, floats_rate = np.max(limits, axis=0)
+    # With the linear layers in 8 bits and attention in 16, and nothing else taking any time.
+    work = reference.workload
+    least = (work["linear"] + 2 * work["attention"]) / bytes_rate if bytes_rate else np.nan
+    for engine, own in zip(engines, zip(*runs, strict=True), strict=True):
+        seconds, megabytes = min(own)
         show(
-            engine if engine in PEERS else f"verselens {engine}",
+            engine.name,
             per_second=len(texts) / seconds,
-            fidelity=(units * expected).sum(1).mean(),
+            fidelity=(unit_rows(engine.output) * unit_rows(reference.output)).sum(1).mean(),
             megabytes=megabytes,
             of_limit=least / seconds,
         )
+        if isinstance(engine, Peer):
+            engine.process.communicate()
     show("limit, G multiply-adds/s", int8=bytes_rate / 1e9, fp32=floats_rate / 1e9)
+    output = folder / "vectors.npy"
+    ours = ["encode", source, "-o", output, "--model", model]
     verselens(*ours, "--tokens")
-    show(
-        "token ids",
-        different=sum(
-            json.loads(line) != ids for line, ids in zip(output.read_text().splitlines(), peer["ids"], strict=True)
-        ),
-    )
+    found = map(json.loads, output.read_text().splitlines())
+    show("token ids", different=sum(ids != expected for ids, expected in zip(found, work["ids"], strict=True)))
     source.write_text(json.dumps(texts[0]))
     show("one text from start", seconds=timed(lambda: verselens(*ours), 3)[0])
 

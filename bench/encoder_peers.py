@@ -1,4 +1,4 @@
-"""Runs one of the encoder's peers, and prints its seconds for all the texts and the multiply-adds that they need.
+"""Loads one of the encoder's peers and prints the texts' workload. For each line of input, it then times them all.
 
 Usage: encoder_peers.py TEXTS.jsonl MODEL ENGINE VECTORS.npy
 
@@ -11,6 +11,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,14 @@ class Peers:
         self.tokenizer = Tokenizer.from_str(self.reference.tokenizer.backend_tokenizer.to_str())
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(self.reference.max_seq_length)
+
+    def workload(self) -> dict[str, object]:
+        """The token ids, and the multiply-adds that they need."""
+        ids = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(self.texts)]
+        shape, lengths = self.reference[0].auto_model.config, np.array(list(map(len, ids)))
+        width = shape.num_hidden_layers * shape.hidden_size
+        linear = width * (4 * shape.hidden_size + 2 * shape.intermediate_size) * lengths.sum()
+        return {"ids": ids, "linear": int(linear), "attention": int(2 * width * (lengths**2).sum())}
 
     def batches(self, texts: list[str]) -> Iterator[tuple[list[int], Any, Any]]:
         rows = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts)]
@@ -116,19 +125,15 @@ class Peers:
 def main(source: Path, model: str, engine: str, output: Path) -> None:
     texts = [json.loads(line) for line in source.read_text(encoding="utf-8").split("\n") if line]
     with tempfile.TemporaryDirectory() as folder:
-        peers = Peers(model, texts, Path(folder))
-        encode = getattr(peers, engine)()
-        encode(texts[: len(texts) // 10 + 1])
-        seconds, vectors = timed(partial(encode, texts))
-    np.save(output, vectors)
-    ids = [encoding.ids for encoding in peers.tokenizer.encode_batch_fast(texts)]
-    shape, lengths = peers.reference[0].auto_model.config, np.array(list(map(len, ids)))
-    width = shape.num_hidden_layers * shape.hidden_size
-    linear, attention = (
-        width * (4 * shape.hidden_size + 2 * shape.intermediate_size) * lengths.sum(),
-        2 * width * (lengths**2).sum(),
-    )
-    print(json.dumps({"seconds": seconds, "linear": int(linear), "attention": int(attention), "ids": ids}))
+        with redirect_stdout(sys.stderr):
+            peers = Peers(model, texts, Path(folder))
+            encode = getattr(peers, engine)()
+            encode(texts[: len(texts) // 10 + 1])
+        print(json.dumps(peers.workload()), flush=True)
+        for _ in sys.stdin:
+            seconds, vectors = timed(partial(encode, texts))
+            np.save(output, vectors)
+            print(seconds, flush=True)
 
 
 if __name__ == "__main__":

@@ -28,21 +28,25 @@ def timed(work: Callable[[], T], repeat: int = 1) -> tuple[float, T]:
     return min(seconds), result
 
 
+def peak_megabytes(process: int) -> float:
+    """Mapped files included. What wait4 reports would include this process's own size at the fork."""
+    lines = Path(f"/proc/{process}/status").read_text().splitlines()
+    return max([0, *(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))]) / 1024
+
+
 def measured(command: Sequence[object]) -> tuple[float, float, str]:
-    """A process's seconds, its peak megabytes (mapped files included), and its output."""
+    """A process's seconds, its peak megabytes, and its output."""
     with tempfile.TemporaryFile("w+") as output:
-        start, peak = time.perf_counter(), 0
+        start, peak = time.perf_counter(), 0.0
         process = subprocess.Popen(list(map(str, command)), stdout=output)
-        # What wait4 reports would include this process's own size at the fork.
         while process.poll() is None:
-            lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-            peak = max([peak, *(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))])
+            peak = max(peak, peak_megabytes(process.pid))
             time.sleep(0.01)
         seconds = time.perf_counter() - start
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         output.seek(0)
-        return seconds, peak / 1024, output.read()
+        return seconds, peak, output.read()
 
 
 def verselens(*words: object) -> str:

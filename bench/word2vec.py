@@ -22,7 +22,7 @@ from harness import BUILD, CORES, show, timed, verselens
 ROOT = BUILD.parents[1]
 SETS = tomllib.loads((ROOT / "src/analyses/bias/word_sets.toml").read_text(encoding="utf-8"))
 EPOCHS = 5
-SEEDS = {"cbow": 6, "skip-gram": 2}
+SEEDS = 6
 Model = tuple[list[str], Any, Any]
 
 
@@ -35,7 +35,7 @@ def train_ours(folder: Path, architecture: Any) -> None:
     def train(seed: int) -> Any:
         return vl.word2vec(texts, architecture=architecture, epochs=EPOCHS, seed=seed)
 
-    seeds = range(max(CORES, SEEDS[architecture]))
+    seeds = range(max(CORES, SEEDS))
     with ThreadPoolExecutor(CORES) as pool:
         together, models = timed(lambda: list(pool.map(train, seeds)))
     for seed, model in enumerate(models):
@@ -81,10 +81,10 @@ def compare(study: str, folder: Path) -> None:
     np.random.default_rng(0).shuffle(songs)
     held_out, songs = songs[:400], songs[400:]
     words, file = EPOCHS * sum(map(len, songs)), folder / "train.txt"
-    for architecture, seeds in SEEDS.items():
+    for architecture in ("cbow", "skip-gram"):
         models: dict[str, list[Model]] = {"gensim": [], "verselens": []}
         times = []
-        for seed in range(seeds):
+        for seed in range(SEEDS):
             np.random.default_rng(seed).shuffle(songs)
             file.write_text("".join(" ".join(song) + "\n" for song in songs), encoding="utf-8")
             peer = Word2Vec(sg=architecture != "cbow", workers=CORES, seed=seed)
@@ -97,7 +97,7 @@ def compare(study: str, folder: Path) -> None:
         alone, together = map(
             float, subprocess.check_output([ROOT / "scripts/python", __file__, folder, architecture]).split()
         )
-        models["verselens"] = [tuple(np.load(folder / f"{seed}.npz").values()) for seed in range(seeds)]
+        models["verselens"] = [tuple(np.load(folder / f"{seed}.npz").values()) for seed in range(SEEDS)]
         show(
             f"{architecture}, M words/s",
             gensim=words / min(times) / 1e6,

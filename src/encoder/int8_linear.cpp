@@ -9,6 +9,8 @@ namespace vl {
 namespace {
 
 constexpr float kTiny = 1e-20F;
+/// Rows are rounded a few at a time, so that none waits for the divisions that find its step.
+constexpr std::size_t kRowsAtOnce = 4;
 constexpr float kRoundingSlack = NarrowProduct::kRoundingSlack;
 
 /// Per input channel, what is subtracted and what is then multiplied in before rounding.
@@ -66,25 +68,18 @@ class Int8Linear final : public Linear {
   }
 
   void apply(const float* rows, std::size_t count, float* result) const override {
-    thread_local Buffer<std::uint8_t> tile;
-    thread_local Buffer<float> row;
-    grown(tile, kTileRows * inputs_);
-    grown(row, inputs_);
-    std::array<Step, kTileRows> steps;
-    for (std::size_t r = 0; r < count; ++r) {
-      const Range range = shift_and_scale(rows + r * inputs_, conditioning_.offset.data(), conditioning_.factor.data(),
-                                          inputs_, row.data());
-      steps[r] = input_step(row.data(), range);
-      round_to_bytes(row.data(), inputs_, 1 / steps[r].size, steps[r].zero, &tile[r * inputs_]);
-    }
-    auto* sums = reinterpret_cast<std::int32_t*>(result);
-    product_->multiply(tile.data(), count, sums);
-    const Rescaling columns{
-        .column_scale = column_scale_.data(), .column_sum = column_sum_.data(), .bias = bias_.data()};
-    for (std::size_t r = 0; r < count; ++r) {
-      rescale(sums + r * outputs_, outputs_, steps[r].size, static_cast<float>(steps[r].zero - centre_), columns,
-              ends_in_gelu_, result + r * outputs_);
-    }
+    const Steps steps = multiply(count, [&](std::size_t r, float*) { return rows + r * inputs_; }, result);
+    for (std::size_t r = 0; r < count; ++r) finish(result, r, steps, result + r * outputs_);
+  }
+
+  /// Each row between the layers is rounded again while it is in the nearest cache.
+  void apply_with(const Linear& next, const float* rows, std::size_t count, float* between,
+                  float* result) const override {
+    const auto& second = dynamic_cast<const Int8Linear&>(next);
+    const Steps steps = multiply(count, [&](std::size_t r, float*) { return rows + r * inputs_; }, between);
+    const Steps later =
+        second.multiply(count, [&](std::size_t r, float* room) { return finish(between, r, steps, room); }, result);
+    for (std::size_t r = 0; r < count; ++r) second.finish(result, r, later, result + r * second.outputs_);
   }
 
  private:
@@ -93,6 +88,40 @@ class Int8Linear final : public Linear {
     float size = 0;
     int zero = 0;
   };
+  using Steps = std::array<Step, kTileRows>;
+
+  /// Leaves integers in `sums`. `input` gives a row by its number, and is lent room to make it in.
+  template <class Input>
+  Steps multiply(std::size_t count, const Input& input, float* sums) const {
+    thread_local Buffer<std::uint8_t> tile;
+    thread_local Buffer<float> scratch;
+    grown(tile, kTileRows * inputs_);
+    grown(scratch, kRowsAtOnce * inputs_);
+    const auto row = [&](std::size_t r) { return &scratch[r % kRowsAtOnce * inputs_]; };
+    Steps steps;
+    for (std::size_t first = 0; first < count; first += kRowsAtOnce) {
+      const std::size_t end = std::min(count, first + kRowsAtOnce);
+      std::array<Range, kRowsAtOnce> ranges;
+      for (std::size_t r = first; r < end; ++r) {
+        ranges[r - first] = shift_and_scale(input(r, row(r)), conditioning_.offset.data(), conditioning_.factor.data(),
+                                            inputs_, row(r));
+      }
+      for (std::size_t r = first; r < end; ++r) steps[r] = input_step(row(r), ranges[r - first]);
+      for (std::size_t r = first; r < end; ++r)
+        round_to_bytes(row(r), inputs_, 1 / steps[r].size, steps[r].zero, &tile[r * inputs_]);
+    }
+    product_->multiply(tile.data(), count, reinterpret_cast<std::int32_t*>(sums));
+    return steps;
+  }
+
+  /// Turns one row of those sums into the layer's outputs, and returns `out`.
+  float* finish(const float* sums, std::size_t row, const Steps& steps, float* out) const {
+    rescale(reinterpret_cast<const std::int32_t*>(sums) + row * outputs_, outputs_, steps[row].size,
+            static_cast<float>(steps[row].zero - centre_),
+            {.column_scale = column_scale_.data(), .column_sum = column_sum_.data(), .bias = bias_.data()},
+            ends_in_gelu_, out);
+    return out;
+  }
 
   [[nodiscard]] Step input_step(const float* row, Range range) const {
     if (centre_ != 0) {

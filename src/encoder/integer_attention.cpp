@@ -23,12 +23,17 @@ constexpr float kFullWeight = 8191;
 /// No sum of products passes this, with room for rounding.
 constexpr float kLargestSum = 2e9F;
 
+/// The low halves of both.
+HWY_INLINE IntVector paired(IntVector first, IntVector second) {
+  return hn::BitCast(Ints(),
+                     hn::OddEven(hn::BitCast(Shorts(), hn::ShiftLeft<16>(second)), hn::BitCast(Shorts(), first)));
+}
+
 HWY_INLINE IntVector rounded_pair(FloatVector low, FloatVector high, float factor) {
   // As in exp2, the low bits of a value near 1.5 * 2^23 are its rounded offset from there.
   const IntVector first = hn::BitCast(Ints(), hn::MulAdd(low, splat(factor), splat(0x1.8p23F)));
   const IntVector second = hn::BitCast(Ints(), hn::MulAdd(high, splat(factor), splat(0x1.8p23F)));
-  return hn::BitCast(Ints(),
-                     hn::OddEven(hn::BitCast(Shorts(), hn::ShiftLeft<16>(second)), hn::BitCast(Shorts(), first)));
+  return paired(first, second);
 }
 
 /// One head's queries, keys or values.
@@ -70,26 +75,51 @@ struct Slice {
   }
 };
 
-/// Turns `width` scores into paired weights, in place, and returns the weights' sum. Those past `tokens` get none.
-HWY_INLINE float exponentiate(std::int32_t* scores, std::size_t tokens, std::size_t width, float scale) {
-  const auto at = [&](std::size_t i) HWY_ATTR { return hn::LoadU(Ints(), scores + i); };
-  IntVector top = hn::Set(Ints(), scores[0]);
-  for (std::size_t i = 0; i < width; i += kPairLanes) top = hn::Max(top, hn::Max(at(i), at(i + kLanes)));
-  const FloatVector highest = hn::ConvertTo(Floats(), hn::MaxOfLanes(Ints(), top));
-  const auto weight = [&](std::size_t i) HWY_ATTR {
-    return rough_exp2(hn::Mul(hn::Sub(hn::ConvertTo(Floats(), at(i)), highest), splat(scale)));
-  };
-  IntVector total = hn::Zero(Ints());
-  const auto keep = [&](std::size_t i, FloatVector low, FloatVector high) HWY_ATTR {
-    const IntVector pair = rounded_pair(low, high, kFullWeight);
-    hn::StoreU(pair, Ints(), scores + i / 2);
-    total = add_product(total, pair, hn::Set(Ints(), 0x10001));
-  };
-  const std::size_t last = width - kPairLanes;
-  for (std::size_t i = 0; i < last; i += kPairLanes) keep(i, weight(i), weight(i + kLanes));
-  keep(last, hn::IfThenElseZero(hn::FirstN(Floats(), tokens - last), weight(last)),
-       hn::IfThenElseZero(hn::FirstN(Floats(), tokens - std::min(tokens, last + kLanes)), weight(last + kLanes)));
-  return static_cast<float>(hn::ReduceSum(Ints(), total));
+/// 2^(x / 2^23 - 127), rounded as above after scaling by kFullWeight, to a relative error of 4e-3.
+HWY_INLINE IntVector rounded_weight(FloatVector x) {
+  // Read as a float, the integer is the power with straight lines between whole exponents. A polynomial bends them.
+  const IntVector bits = hn::ConvertInRangeTo(Ints(), hn::Max(x, splat(0x1p29F)));
+  const FloatVector mantissa =
+      hn::BitCast(Floats(), hn::OrAnd(hn::BitCast(Ints(), splat(1)), bits, hn::Set(Ints(), 0x7FFFFF)));
+  const FloatVector bend =
+      polynomial(mantissa, 0.2337002F * kFullWeight, -0.6942122F * kFullWeight, 1.4570678F * kFullWeight);
+  return hn::BitCast(Ints(), hn::MulAdd(hn::BitCast(Floats(), bits), bend, splat(0x1.8p23F)));
+}
+
+/// Turns each query's `width` scores into paired weights, in place, and finds their sums. Those past `tokens` get none.
+HWY_NOINLINE void exponentiate(std::int32_t* scores, std::size_t tokens, std::size_t width, float scale,
+                               float* totals) {
+  const auto at = [&](std::size_t q, std::size_t i) HWY_ATTR { return hn::LoadU(Ints(), scores + q * width + i); };
+  // The queries go in step, so that none waits for a sum or a maximum across lanes.
+  IntVector tops[kQueries];
+  for (std::size_t q = 0; q < kQueries; ++q) tops[q] = at(q, 0);
+  for (std::size_t i = kLanes; i < width; i += kLanes) {
+    HWY_UNROLL(6)
+    for (std::size_t q = 0; q < kQueries; ++q) tops[q] = hn::Max(tops[q], at(q, i));
+  }
+  const FloatVector slope = splat(scale * 0x1p23F);
+  FloatVector shifts[kQueries];
+  IntVector sums[kQueries];
+  for (std::size_t q = 0; q < kQueries; ++q) {
+    shifts[q] = hn::NegMulAdd(hn::ConvertTo(Floats(), hn::MaxOfLanes(Ints(), tops[q])), slope, splat(127 * 0x1p23F));
+    sums[q] = hn::Zero(Ints());
+  }
+  for (std::size_t i = 0; i < width; i += kPairLanes) {
+    const auto is_token = [&](std::size_t first) HWY_ATTR {
+      return hn::VecFromMask(Ints(), hn::FirstN(Ints(), tokens - std::min(tokens, first)));
+    };
+    const IntVector wanted = paired(is_token(i), is_token(i + kLanes));
+    HWY_UNROLL(6)
+    for (std::size_t q = 0; q < kQueries; ++q) {
+      const auto weight = [&](std::size_t first) HWY_ATTR {
+        return rounded_weight(hn::MulAdd(hn::ConvertTo(Floats(), at(q, first)), slope, shifts[q]));
+      };
+      const IntVector pair = hn::And(wanted, paired(weight(i), weight(i + kLanes)));
+      hn::StoreU(pair, Ints(), scores + q * width + i / 2);
+      sums[q] = add_product(sums[q], pair, hn::Set(Ints(), 0x10001));
+    }
+  }
+  for (std::size_t q = 0; q < kQueries; ++q) totals[q] = static_cast<float>(hn::ReduceSum(Ints(), sums[q]));
 }
 
 }  // namespace
@@ -120,10 +150,12 @@ void attend_in_integers(const float* projections, std::size_t tokens, std::size_
     const float scale = std::numbers::log2e_v<float> / std::sqrt(static_cast<float>(size)) / query_factor / key_factor;
     slice(1).pair_channels(key_factor, queries);
     // The last key is repeated as padding, which then cannot raise the highest score.
-    for (std::size_t t = 0; t < width; ++t) {
-      const std::int32_t* key = queries + std::min(t, tokens - 1) * depth;
-      HWY_UNROLL(8)
-      for (std::size_t i = 0; i < depth; ++i) keys[i * width + t] = key[i];
+    for (std::size_t t = 0; t < width; t += kLanes) {
+      for (std::size_t i = 0; i < depth; i += kLanes) {
+        const auto key = [&](std::size_t r)
+                             HWY_ATTR { return hn::LoadU(Ints(), queries + std::min(t + r, tokens - 1) * depth + i); };
+        store_transposed(key, keys + i * width + t, width);
+      }
     }
     slice(0).pair_channels(query_factor, queries);
     slice(2).pair_tokens(value_factor, value_rows, values);
@@ -133,11 +165,13 @@ void attend_in_integers(const float* projections, std::size_t tokens, std::size_
       const std::int32_t* weights[kQueries];
       float totals[kQueries];
       for (std::size_t q = 0; q < kQueries; ++q) {
-        asking[q] = queries + std::min(t + q, tokens - 1) * depth;
+        const std::size_t token = std::min(t + q, tokens - 1);
+        fetch_ahead(projections + token * 3 * hidden + first, size, hidden, mixed + token * hidden + first);
+        asking[q] = queries + token * depth;
         weights[q] = scores + q * width;
       }
       multiply<kQueries>(asking, keys, depth, width, scores);
-      for (std::size_t q = 0; q < kQueries; ++q) totals[q] = exponentiate(scores + q * width, tokens, width, scale);
+      exponentiate(scores, tokens, width, scale, totals);
       multiply<kQueries>(weights, values, value_rows, size, sums);
       for (std::size_t q = 0; q < kQueries && t + q < tokens; ++q) {
         const FloatVector factor = splat(1 / (totals[q] * value_factor));

@@ -28,6 +28,13 @@ class Linear {
 
   /// `count` is at most kTileRows, and both arrays have room for that many rows.
   virtual void apply(const float* rows, std::size_t count, float* result) const = 0;
+
+  /// This and then `next`, which has the same precision. `between` is room for the first result.
+  virtual void apply_with(const Linear& next, const float* rows, std::size_t count, float* between,
+                          float* result) const {
+    apply(rows, count, between);
+    next.apply(between, count, result);
+  }
 };
 
 [[nodiscard]] std::unique_ptr<Linear> make_fp32_linear(const LinearWeights& layer);

@@ -14,12 +14,17 @@ namespace vl::HWY_NAMESPACE {
 Range shift_and_scale(const float* row, const float* offset, const float* factor, std::size_t size, float* out) {
   FloatVector low = splat(0);
   FloatVector high = splat(0);
-  HWY_UNROLL(4)
-  for (std::size_t i = 0; i < size; i += kLanes) {
+  const auto scaled = [&](std::size_t i) HWY_ATTR {
     const FloatVector value = hn::Mul(hn::Sub(load(row + i), load(offset + i)), load(factor + i));
     store(value, out + i);
-    low = hn::Min(low, value);
-    high = hn::Max(high, value);
+    return value;
+  };
+  HWY_UNROLL(2)
+  for (std::size_t i = 0; i < size; i += 2 * kLanes) {
+    const FloatVector first = scaled(i);
+    const FloatVector second = scaled(i + kLanes);
+    low = hn::Min(low, hn::Min(first, second));
+    high = hn::Max(high, hn::Max(first, second));
   }
   return {.low = hn::ReduceMin(Floats(), low), .high = hn::ReduceMax(Floats(), high)};
 }

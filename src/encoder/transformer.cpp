@@ -127,12 +127,15 @@ void Transformer::run_layer(std::size_t number, const TokenBatch& batch, float* 
       float* tile = states + finished * hidden;
       apply(kAttentionOutput, mixed + finished * hidden, finished, update);
       add_and_normalize(tile, update, tile_size(finished), layer.after_attention);
-      apply(kExpansion, tile, finished, expanded);
-      apply(kContraction, expanded, finished, update);
+      if (observe) {
+        apply(kExpansion, tile, finished, expanded);
+        apply(kContraction, expanded, finished, update);
+      } else {
+        layer.linear[kExpansion]->apply_with(*layer.linear[kContraction], tile, tile_size(finished), expanded, update);
+      }
       add_and_normalize(tile, update, tile_size(finished), layer.after_feed_forward);
       if (adapter == nullptr) continue;
-      adapter[number][0]->apply(tile, tile_size(finished), expanded);
-      adapter[number][1]->apply(expanded, tile_size(finished), update);
+      adapter[number][0]->apply_with(*adapter[number][1], tile, tile_size(finished), expanded, update);
       add_and_normalize(tile, update, tile_size(finished), layer.after_feed_forward);
     }
   }

@@ -5,15 +5,17 @@
 
 #include "linalg/narrow_product.hpp"
 #include "linalg/product.hpp"
+#include "linalg/quad_product.hpp"
 
 namespace vl {
 
-enum class Int8Kernel : std::uint8_t { wide, narrow };
+/// `wide` is oneDNN's.
+enum class Int8Kernel : std::uint8_t { wide, quad, narrow };
 
-/// The faster of the two on this CPU.
+/// The fastest on this CPU.
 [[nodiscard]] Int8Kernel best_int8_kernel();
 
-/// (rows - centre) x weights^T, exactly, on either kernel. For the narrow one, the caller keeps to NarrowProduct's
+/// (rows - centre) x weights^T, exactly, on any kernel. For the narrow one, the caller keeps to NarrowProduct's
 /// limits.
 class ByteProduct {
  public:
@@ -24,6 +26,7 @@ class ByteProduct {
 
  private:
   std::optional<NarrowProduct> narrow_;
+  std::optional<QuadProduct> quad_;
   std::optional<TileProduct> wide_;
   /// What the centre adds to each output of the wide kernel.
   std::vector<std::int32_t> excess_;

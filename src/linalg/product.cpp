@@ -39,6 +39,8 @@ dnnl::memory view(const dnnl::memory::desc& shape, const void* data) {
 
 bool has_bf16_instructions() { return has(dnnl::cpu_isa::avx512_core_bf16); }
 
+bool has_matrix_instructions() { return has(dnnl::cpu_isa::avx512_core_amx); }
+
 bool has_int8_instructions() { return has(dnnl::cpu_isa::avx512_core_vnni) || has(dnnl::cpu_isa::avx2_vnni); }
 
 struct TileProduct::Packed {

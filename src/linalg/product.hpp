@@ -14,6 +14,7 @@ inline constexpr std::size_t kTileRows = 64;
 enum class Element : std::uint8_t { fp32, bf16, int8 };
 
 [[nodiscard]] bool has_bf16_instructions();
+[[nodiscard]] bool has_matrix_instructions();
 /// Whether the CPU sums 8-bit products straight into 32 bits (VNNI or AMX).
 [[nodiscard]] bool has_int8_instructions();
 

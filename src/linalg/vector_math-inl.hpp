@@ -27,7 +27,7 @@ HWY_INLINE void store(FloatVector vector, float* to) { hn::StoreU(vector, Floats
 template <class Vector>
 HWY_INLINE void pin([[maybe_unused]] Vector& sum) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE2
-  asm volatile("" : "+x"(sum.raw));
+  asm volatile("" : "+v"(sum.raw));
 #endif
 }
 

@@ -37,6 +37,19 @@ LinearWeights random_layer() {
   return {.weights = random_matrix(128, 192, 3), .bias = Buffer<float>(128, 0.5F), .ends_in_gelu = true};
 }
 
+void check_exact(const ByteProduct& product, const Grid<std::int8_t>& weights, const Grid<std::uint8_t>& rows,
+                 std::size_t count, int centre) {
+  Grid<std::int32_t> result(rows.rows(), weights.rows());
+  product.multiply(rows.data(), count, result.data());
+  for (std::size_t r = 0; r < count; ++r) {
+    for (std::size_t o = 0; o < weights.rows(); ++o) {
+      int expected = 0;
+      for (std::size_t i = 0; i < rows.columns(); ++i) expected += (rows(r, i) - centre) * weights(o, i);
+      ASSERT_EQ(result(r, o), expected);
+    }
+  }
+}
+
 TEST(NarrowProduct, IsExactUpToItsLimit) {
   on_each_target([] {
     // Every strand is at the limit, 32 * 32 * 31, and in the first row and output all its products add up.
@@ -47,15 +60,19 @@ TEST(NarrowProduct, IsExactUpToItsLimit) {
       weights.values()[i] = i < 128 || random.below(2) == 0 ? 31 : -31;
     for (std::size_t i = 0; i < rows.values().size(); ++i)
       rows.values()[i] = i < 128 || random.below(2) == 0 ? 160 : 96;
-    Grid<std::int32_t> result(8, 64);
-    NarrowProduct(weights, 128).multiply(rows.data(), 7, result.data());
-    for (std::size_t r = 0; r < 7; ++r) {
-      for (std::size_t o = 0; o < 64; ++o) {
-        int expected = 0;
-        for (std::size_t i = 0; i < 128; ++i) expected += (rows(r, i) - 128) * weights(o, i);
-        ASSERT_EQ(result(r, o), expected);
-      }
-    }
+    check_exact(ByteProduct(weights, 128, Int8Kernel::narrow), weights, rows, 7, 128);
+  });
+}
+
+TEST(QuadProduct, IsExactOnAnyBytes) {
+  Random random(1, "bytes");
+  Grid<std::int8_t> weights(96, 68);
+  Grid<std::uint8_t> rows(24, 68);
+  for (std::int8_t& weight : weights.values()) weight = static_cast<std::int8_t>(random.below(256));
+  for (std::uint8_t& value : rows.values()) value = static_cast<std::uint8_t>(random.below(256));
+  on_each_target([&] {
+    for (const int centre : {0, 128})
+      check_exact(ByteProduct(weights, centre, Int8Kernel::quad), weights, rows, 17, centre);
   });
 }
 
@@ -77,7 +94,8 @@ TEST(Linear, MatchesTheFormulaInEachPrecision) {
     };
     EXPECT_LT(error(make_fp32_linear(layer)), 1e-5);
     EXPECT_LT(error(make_bf16_linear(layer)), 4e-3);
-    EXPECT_LT(error(make_int8_linear(layer, random_matrix(100, 192, 5), Int8Kernel::narrow)), 2e-2);
+    for (const Int8Kernel kernel : {Int8Kernel::narrow, Int8Kernel::quad})
+      EXPECT_LT(error(make_int8_linear(layer, random_matrix(100, 192, 5), kernel)), 2e-2);
   });
 }
 
@@ -89,6 +107,22 @@ TEST(Linear, MatchesTheFormulaOnTheWideKernel) {
   }
   const Matrix rows = random_matrix(kTileRows, 192, 4);
   EXPECT_LT(relative_error(layer, rows, apply(*make_int8_linear(layer, rows, Int8Kernel::wide), rows, 128)), 1.5e-2);
+}
+
+TEST(Linear, GivesTheSameForTwoLayersAtOnce) {
+  const Matrix rows = random_matrix(kTileRows, 192, 4);
+  const LinearWeights last{.weights = random_matrix(64, 128, 6), .bias = Buffer<float>(64, 1), .follows_gelu = true};
+  on_each_target([&] {
+    for (const Int8Kernel kernel : {Int8Kernel::narrow, Int8Kernel::quad}) {
+      const auto first = make_int8_linear(random_layer(), rows, kernel);
+      Matrix between = apply(*first, rows, 128);
+      const auto second = make_int8_linear(last, between, kernel);
+      const Matrix expected = apply(*second, between, 64);
+      Matrix found(kTileRows, 64);
+      first->apply_with(*second, rows.data(), kTileRows, between.data(), found.data());
+      EXPECT_TRUE(std::ranges::equal(found.values(), expected.values()));
+    }
+  });
 }
 
 TEST(Linear, DoesNotOverflowOnInputsThatMatchTheWeights) {
@@ -177,6 +211,12 @@ TEST(Attention, IsCloseInIntegers) {
     Matrix same(70, 96);
     std::ranges::fill(same.values(), -1.5F);
     check_attention(same, 1, attend_roughly, 1e-4);
+    // Scores far below the highest get no weight, and do not wrap around.
+    Matrix sharp = random_matrix(50, 96, 1);
+    for (std::size_t t = 0; t < sharp.rows(); ++t) {
+      for (float& query : sharp.row(t).first(32)) query *= 50;
+    }
+    check_attention(sharp, 1, attend_roughly, 0.05);
   });
 }
 

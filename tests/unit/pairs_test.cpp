@@ -70,6 +70,7 @@ TEST(Pairs, ShortlistsLoseNothing) {
   check_top_three(330, 9, 16, 9, Int8Kernel::wide);
   on_each_target([] {
     check_top_three(60, 14, 100, 9, Int8Kernel::narrow);
+    check_top_three(60, 14, 100, 9, Int8Kernel::quad);
     // Vectors that lie close together, as E5's do, have many near ties.
     check_top_three(60, 14, 128, 0.3F, Int8Kernel::narrow);
   });
