@@ -3,7 +3,7 @@
 Usage: encoder.py CORPUS songs|lines COUNT MODEL [ENGINE...]
 
 CORPUS is anything that verselens imports. An engine is a peer of encoder_peers.py or one of our precisions, of which
-fp16 is CUDA's. The engines take turns, since a machine's speed drifts, and each keeps its best time. Loading is not
+fp16 is CUDA's. The engines take turns, since a machine's speed drifts, and each has its median time. Loading is not
 counted: ours is a whole process less one that encodes one word. A peer's memory includes converting its model.
 """
 
@@ -20,7 +20,9 @@ import numpy as np
 from harness import BUILD, measured, peak_megabytes, show, table, timed, verselens
 
 PEERS = ["sentence_transformers", "openvino", "ctranslate2"]
-ROUNDS = 5
+ROUNDS = 11
+# An engine sits out once it has had this long.
+ENOUGH_SECONDS = 45
 
 
 def sample(corpus: str, unit: str, count: int, folder: Path) -> list[str]:
@@ -56,11 +58,12 @@ class Ours:
         self.options = ["-o", self.output, "--model", model, "--precision", precision]
         word = source.with_name("word.jsonl")
         word.write_text('"la"')
-        self.loading, _ = timed(partial(verselens, "encode", word, *self.options), 5)
+        self.load = partial(verselens, "encode", word, *self.options)
 
     def run(self) -> tuple[float, float]:
+        loading, _ = timed(self.load, 3)
         seconds, megabytes, _ = measured([BUILD / "verselens", "encode", self.source, *self.options])
-        return seconds - self.loading, megabytes
+        return seconds - loading, megabytes
 
 
 def unit_rows(file: Path) -> Any:
@@ -74,16 +77,19 @@ def compare(texts: list[str], model: str, names: list[str], folder: Path) -> Non
     reference = Peer(PEERS[0], source, model)
     engines: list[Peer | Ours] = [reference]
     engines += [Peer(name, source, model) if name in PEERS else Ours(name, source, model) for name in names]
-    runs, limits = [], []
+    runs: list[list[tuple[float, float]]] = [[] for _ in engines]
+    limits = []
     for _ in range(ROUNDS):
-        runs.append([engine.run() for engine in engines])
+        for engine, own in zip(engines, runs, strict=True):
+            if sum(seconds for seconds, _ in own) < ENOUGH_SECONDS:
+                own.append(engine.run())
         limits.append(list(map(float, subprocess.check_output([BUILD / "limit"]).split())))
-    bytes_rate, floats_rate = np.max(limits, axis=0)
+    bytes_rate, floats_rate = np.median(limits, axis=0)
     # With the linear layers in 8 bits and attention in 16, and nothing else taking any time.
     work = reference.workload
     least = (work["linear"] + 2 * work["attention"]) / bytes_rate if bytes_rate else np.nan
-    for engine, own in zip(engines, zip(*runs, strict=True), strict=True):
-        seconds, megabytes = min(own)
+    for engine, own in zip(engines, runs, strict=True):
+        seconds, megabytes = np.median(own, axis=0)
         show(
             engine.name,
             per_second=len(texts) / seconds,
