@@ -4,6 +4,7 @@
 #include <arrow/io/file.h>
 #include <arrow/util/compression.h>
 
+#include <cstdint>
 #include <memory>
 
 #include "core/strings.hpp"
