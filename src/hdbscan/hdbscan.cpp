@@ -20,7 +20,7 @@ struct Dendrogram {
   std::vector<double> lambda;
 };
 
-Dendrogram dendrogram_of(std::span<const Link> links) {
+Dendrogram dendrogram_of(std::span<const TreeLink> links) {
   const std::size_t points = links.size() + 1;
   Dendrogram tree{.parent = std::vector<std::int32_t>(2 * points - 1, -1),
                   .size = std::vector<std::size_t>(points, 1),
@@ -28,7 +28,7 @@ Dendrogram dendrogram_of(std::span<const Link> links) {
                   .lambda = std::vector<double>(points)};
   DisjointSets sets(points);
   std::vector<std::int32_t> top = indices(points);
-  for (const Link& link : links) {
+  for (const TreeLink& link : links) {
     const std::int32_t a = top[sets.root(link.a)];
     const std::int32_t b = top[sets.root(link.b)];
     sets.join(link.a, link.b);

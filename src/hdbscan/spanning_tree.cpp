@@ -37,28 +37,28 @@ class Round {
   }
 
   /// Each component's shortest link to another. `floor` is, per point, what earlier rounds proved that it cannot beat.
-  [[nodiscard]] std::vector<Link> shortest_links(std::vector<double>& floor) const {
+  [[nodiscard]] std::vector<TreeLink> shortest_links(std::vector<double>& floor) const {
     constexpr std::size_t kRun = 2048;
-    std::vector<std::unordered_map<std::int32_t, Link>> runs(divide_up(component_.size(), kRun));
+    std::vector<std::unordered_map<std::int32_t, TreeLink>> runs(divide_up(component_.size(), kRun));
     parallel_runs(component_.size(), kRun, [&](std::size_t begin, std::size_t end) {
       for (auto point = static_cast<std::int32_t>(begin); point < static_cast<std::int32_t>(end); ++point) {
-        Link& best = runs[begin / kRun].try_emplace(component_[point], Link{.square = kFar}).first->second;
+        TreeLink& best = runs[begin / kRun].try_emplace(component_[point], TreeLink{.square = kFar}).first->second;
         if (floor[point] >= best.square) continue;
         search(point, 0, best);
         floor[point] = best.square;
       }
     });
-    std::vector<Link> links(component_.size(), {.square = kFar});
+    std::vector<TreeLink> links(component_.size(), {.square = kFar});
     for (const auto& run : runs) {
       for (const auto& [component, link] : run) links[component] = std::min(links[component], link);
     }
-    std::erase_if(links, [](const Link& link) { return link.square == kFar; });
+    std::erase_if(links, [](const TreeLink& link) { return link.square == kFar; });
     std::ranges::sort(links);
     return links;
   }
 
  private:
-  void search(std::int32_t point, std::size_t n, Link& best) const {
+  void search(std::int32_t point, std::size_t n, TreeLink& best) const {
     const KdTree::Node& node = tree_->nodes()[n];
     const auto query = tree_->point_at(point);
     if (node.left == 0) {
@@ -88,16 +88,16 @@ class Round {
 
 }  // namespace
 
-std::vector<Link> spanning_tree(const KdTree& tree, std::span<const double> core) {
+std::vector<TreeLink> spanning_tree(const KdTree& tree, std::span<const double> core) {
   const std::vector<std::int32_t>& order = tree.order();
   std::vector<double> sorted_core;
   sorted_core.reserve(order.size());
   for (const std::int32_t point : order) sorted_core.push_back(core[point]);
   std::vector<double> floor = sorted_core;
   DisjointSets components(order.size());
-  std::vector<Link> links;
+  std::vector<TreeLink> links;
   while (links.size() + 1 < order.size()) {
-    for (const Link& link : Round(tree, sorted_core, components.roots()).shortest_links(floor)) {
+    for (const TreeLink& link : Round(tree, sorted_core, components.roots()).shortest_links(floor)) {
       if (components.root(link.a) == components.root(link.b)) continue;
       components.join(link.a, link.b);
       links.push_back({.square = link.square, .a = order[link.a], .b = order[link.b]});

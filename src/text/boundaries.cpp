@@ -9,14 +9,14 @@
 
 namespace vl {
 
-std::vector<std::string_view> cut_at(Boundary boundary, std::string_view text) {
+std::vector<std::string_view> cut_at(TextUnit unit, std::string_view text) {
   // An iterator is slow to make and cannot be shared between threads.
   thread_local std::array<std::unique_ptr<icu::BreakIterator>, 2> iterators;
-  auto& iterator = iterators.at(static_cast<std::size_t>(boundary));
+  auto& iterator = iterators.at(static_cast<std::size_t>(unit));
   UErrorCode status = U_ZERO_ERROR;
   if (!iterator) {
-    const auto create = boundary == Boundary::word ? icu::BreakIterator::createWordInstance
-                                                   : icu::BreakIterator::createCharacterInstance;
+    const auto create =
+        unit == TextUnit::word ? icu::BreakIterator::createWordInstance : icu::BreakIterator::createCharacterInstance;
     iterator.reset(create(icu::Locale::getRoot(), status));
   }
   const icu::LocalUTextPointer view(

@@ -6,9 +6,9 @@
 
 namespace vl {
 
-enum class Boundary : std::uint8_t { grapheme, word };
+enum class TextUnit : std::uint8_t { grapheme, word };
 
 /// Cuts `text` at Unicode's boundaries. Words in Chinese, Japanese and Thai are found by ICU's dictionaries.
-[[nodiscard]] std::vector<std::string_view> cut_at(Boundary boundary, std::string_view text);
+[[nodiscard]] std::vector<std::string_view> cut_at(TextUnit unit, std::string_view text);
 
 }  // namespace vl

@@ -77,7 +77,7 @@ void Words::assign(std::string_view text, WordRule rule) {
           words_.push_back(word);
           return;
         }
-        for (const std::string_view part : cut_at(Boundary::word, word)) {
+        for (const std::string_view part : cut_at(TextUnit::word, word)) {
           if (part != "'" && part != "-") words_.push_back(part);
         }
       });

@@ -65,7 +65,7 @@ Graph guided_by(const Graph& graph, std::span<const std::int32_t> labels) {
   return {graph.nodes(), edges, fuzzy_union};
 }
 
-Curve fit_curve(double min_distance) {
+ClosenessCurve fit_curve(double min_distance) {
   constexpr int kPoints = 300;
   double a = 1;
   double b = 1;

@@ -18,12 +18,12 @@ namespace vl {
 [[nodiscard]] Graph guided_by(const Graph& graph, std::span<const std::int32_t> labels);
 
 /// In the layout, points at distance d have affinity 1 / (1 + a d^2b).
-struct Curve {
+struct ClosenessCurve {
   float a = 0;
   float b = 0;
 };
 
 /// The least-squares fit to 1 up to `min_distance`, decaying exponentially beyond.
-[[nodiscard]] Curve fit_curve(double min_distance);
+[[nodiscard]] ClosenessCurve fit_curve(double min_distance);
 
 }  // namespace vl

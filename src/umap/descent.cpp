@@ -172,7 +172,7 @@ class Group {
   const Epoch* epoch_;
   std::size_t first_;
   std::size_t count_;
-  Curve curve_;
+  ClosenessCurve curve_;
 };
 
 void move_points(const Epoch& epoch, std::size_t begin, std::size_t end, std::uint64_t seed) {

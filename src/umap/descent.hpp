@@ -17,7 +17,7 @@ struct Links {
 
 struct Descent {
   std::function<Links(std::size_t point)> links;
-  Curve curve;
+  ClosenessCurve curve;
   std::size_t epochs = 0;
   std::size_t negatives = 0;
   float first_rate = 1;

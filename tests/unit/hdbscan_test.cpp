@@ -42,7 +42,7 @@ TEST(Hdbscan, FindsTheSpanningTreeThatPrimDoes) {
       expected.push_back(reach[added]);
     }
     std::ranges::sort(expected);
-    RC_ASSERT(std::ranges::equal(spanning_tree(tree, core), expected, {}, &Link::square));
+    RC_ASSERT(std::ranges::equal(spanning_tree(tree, core), expected, {}, &TreeLink::square));
   }));
 }
 

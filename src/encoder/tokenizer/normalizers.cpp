@@ -72,7 +72,7 @@ class CharacterMap {
     };
     if (is_ascii(text) && text.find('\r') == std::string_view::npos) return rewrite(text, replace);
     std::string result;
-    for (const std::string_view grapheme : cut_at(Boundary::grapheme, text)) {
+    for (const std::string_view grapheme : cut_at(TextUnit::grapheme, text)) {
       const auto whole = grapheme.size() < 6 ? shortest_match(grapheme) : std::nullopt;
       result += whole ? std::string(*whole) : rewrite(grapheme, replace);
     }
