@@ -43,6 +43,7 @@ requirements:
     - tomlplusplus >=3.3,<4
     - xxhash >=0.8,<0.9
     - zlib
+    - zstd
     - plotly >=6,<8
     - langdetect >=1.0.9,<2
     - spacy-lookups-data >=1.0.5,<2

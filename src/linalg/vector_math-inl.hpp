@@ -41,25 +41,17 @@ HWY_INLINE FloatVector polynomial(FloatVector x, float leading, Rest... rest) {
   return sum;
 }
 
-/// 2^x for x below 127, given a polynomial for it from -0.5 to 0.5. Results below 2^-100 are raised to it.
-template <class... Coefficients>
-HWY_INLINE FloatVector exp2_by(FloatVector x, Coefficients... coefficients) {
+/// 2^x for x below 127, to a relative error of 3e-6. Results below 2^-100 are raised to it.
+HWY_INLINE FloatVector exp2(FloatVector x) {
   x = hn::Max(x, splat(-100));
   // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
   const FloatVector magic = splat(0x1.8p23F);
   const FloatVector shifted = hn::Add(x, magic);
-  const FloatVector power = polynomial(hn::Sub(x, hn::Sub(shifted, magic)), coefficients...);
+  const FloatVector power = polynomial(hn::Sub(x, hn::Sub(shifted, magic)), 0.00957006097F, 0.0559179353F, 0.240247462F,
+                                       0.693121806F, 0.999999261F);
   const IntVector exponent = hn::ShiftLeft<23>(hn::BitCast(Ints(), shifted));
   return hn::BitCast(Floats(), hn::Add(hn::BitCast(Ints(), power), exponent));
 }
-
-/// To a relative error of 3e-6.
-HWY_INLINE FloatVector exp2(FloatVector x) {
-  return exp2_by(x, 0.00957006097F, 0.0559179353F, 0.240247462F, 0.693121806F, 0.999999261F);
-}
-
-/// To a relative error of 2e-3.
-HWY_INLINE FloatVector rough_exp2(FloatVector x) { return exp2_by(x, 0.23842894F, 0.70345673F, 1.0004438F); }
 
 /// log2(x) for positive normal x, to an absolute error of 1e-4.
 HWY_INLINE FloatVector rough_log2(FloatVector x) {
