@@ -54,7 +54,8 @@ embed_file(vl_text stop_words text/data/stop_words.txt)
 foreach(name entities letter_runs english_lemmas italian_lemmas)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/text/data/compile.py)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.tsv)
-  add_custom_command(OUTPUT ${output} DEPENDS ${script} VERBATIM COMMAND Python::Interpreter ${script} ${name} ${output})
+  # -E sees past pip's build isolation, which hides the environment's packages and so their data.
+  add_custom_command(OUTPUT ${output} DEPENDS ${script} VERBATIM COMMAND Python::Interpreter -E ${script} ${name} ${output})
   embed_file(vl_text ${name} ${output})
 endforeach()
 

@@ -98,6 +98,8 @@ def test_the_encoder(tiny, tmp_path, monkeypatch):
     backend = types.SimpleNamespace(BaseEmbedder=type("BaseEmbedder", (), {}))
     monkeypatch.setitem(sys.modules, "bertopic.backend._base", backend)
     assert isinstance(encoder, backend.BaseEmbedder)
+    for vectors in (encoder.embed_words(words=["sea"]), encoder.embed_documents(document=["sea"])):
+        np.testing.assert_array_equal(vectors, encoder.encode(["sea"]))
 
 
 def test_the_building_blocks():

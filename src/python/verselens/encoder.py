@@ -60,7 +60,12 @@ class Encoder:
         """BERTopic's name for `encode`."""
         return self.encode(documents, verbose)
 
-    embed_documents = embed_words = embed
+    # BERTopic passes these by keyword.
+    def embed_words(self, words: Iterable[str], verbose: bool = False) -> NDArray[np.float32]:
+        return self.encode(words, verbose)
+
+    def embed_documents(self, document: Iterable[str], verbose: bool = False) -> NDArray[np.float32]:
+        return self.encode(document, verbose)
 
     # BERTopic silently uses a model of its own unless it is given a BaseEmbedder, and takes seconds to import. So
     # this counts as one whenever BERTopic is loaded.
