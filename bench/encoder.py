@@ -62,7 +62,7 @@ class Ours:
 
     def run(self) -> tuple[float, float]:
         loading, _ = timed(self.load, 3)
-        seconds, megabytes, _ = measured([BUILD / "verselens", "encode", self.source, *self.options])
+        seconds, megabytes = measured([BUILD / "verselens", "encode", self.source, *self.options])
         return seconds - loading, megabytes
 
 

@@ -34,19 +34,17 @@ def peak_megabytes(process: int) -> float:
     return max([0, *(int(line.split()[1]) for line in lines if line.startswith("VmHWM"))]) / 1024
 
 
-def measured(command: Sequence[object]) -> tuple[float, float, str]:
-    """A process's seconds, its peak megabytes, and its output."""
-    with tempfile.TemporaryFile("w+") as output:
-        start, peak = time.perf_counter(), 0.0
-        process = subprocess.Popen(list(map(str, command)), stdout=output)
-        while process.poll() is None:
-            peak = max(peak, peak_megabytes(process.pid))
-            time.sleep(0.01)
-        seconds = time.perf_counter() - start
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, process.args)
-        output.seek(0)
-        return seconds, peak, output.read()
+def measured(command: Sequence[object]) -> tuple[float, float]:
+    """A process's seconds and its peak megabytes."""
+    start, peak = time.perf_counter(), 0.0
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, peak_megabytes(process.pid))
+        time.sleep(0.01)
+    seconds = time.perf_counter() - start
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return seconds, peak
 
 
 def verselens(*words: object) -> str:

@@ -71,7 +71,7 @@ def main(source: str, folder: Path, size: int, stages: list[str]) -> None:
     }
     for stage in stages:
         name, *options = stage.split()
-        seconds, megabytes, _ = measured(
+        seconds, megabytes = measured(
             [BUILD / "verselens", name, *special.get(name, [study]), "--model", model, *options]
         )
         show(f"{size} {stage}", seconds=seconds, megabytes=megabytes)
